@@ -1,0 +1,50 @@
+"""A manifest says what a corpus is, where its files are and how they are read."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+
+class ManifestError(Exception):
+    """A manifest cannot be read, or a field in it is wrong."""
+
+
+class Archive(BaseModel, frozen=True, extra="forbid"):
+    """A pinned zip file that holds a book with a reader of its own."""
+
+    url: str
+    reader: Literal["urantia", "ucdm"]
+    members: re.Pattern[str]
+    sha256: str
+    # A host that builds its archives on request may change their bytes but not the files inside.
+    sha256_of: Literal["archive", "members"] = "archive"
+
+
+class Manifest(BaseModel, frozen=True, extra="forbid"):
+    format: Literal[1] = 1
+    title: str | None = None
+    language: str | None = None
+    rights: str = ""
+    examples: list[str] = []
+    encoding: str | None = None
+    reference_pattern: re.Pattern[str] | None = None
+    files: list[Path] = Field(default=[], description="Relative to the manifest's folder.")
+    archive: Archive | None = None
+
+
+def catalog() -> dict[str, Manifest]:
+    return {path.stem: read_manifest(path) for path in sorted(Path(__file__).parent.glob("*.toml"))}
+
+
+def read_manifest(path: Path) -> Manifest:
+    try:
+        manifest = Manifest.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise ManifestError(f"{path} cannot be read as a UTF-8 TOML file: {error}.") from error
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise ManifestError(f"{path} is not a valid manifest. Correct {faults}.") from error
+    return manifest.model_copy(update={"files": [path.parent / file for file in manifest.files]})

@@ -1,0 +1,25 @@
+"""Files to documents, paragraphs and passages.
+
+`ingest.corpus.read_corpus` is the way in. It is not exported here because it loads every reader,
+and a question needs none of them.
+"""
+
+from ingest.canonical import canonical
+from ingest.documents import Document, Place, Span
+from ingest.errors import IngestError
+from ingest.passages import Passage, indexed_text, split_passages
+from ingest.progress import Progress
+from ingest.sentences import sentences
+
+__all__ = [
+    "Document",
+    "IngestError",
+    "Passage",
+    "Place",
+    "Progress",
+    "Span",
+    "canonical",
+    "indexed_text",
+    "sentences",
+    "split_passages",
+]

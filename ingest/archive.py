@@ -1,0 +1,58 @@
+"""Fetches a catalog corpus's archive and proves that it is the pinned one."""
+
+import hashlib
+import urllib.request
+import zipfile
+import zlib
+from http.client import HTTPException
+from pathlib import Path
+
+from corpora import Archive
+from ingest.drafts import SourceFile
+from ingest.errors import IngestError
+from ingest.progress import Progress
+
+_TIMEOUT_SECONDS = 60
+
+
+def download(archive: Archive, folder: Path, progress: Progress) -> Path:
+    """The archive's copy in `folder`. Only a verified download is kept, and it is fetched once."""
+    target = folder / f"{archive.sha256}.zip"
+    if target.exists():
+        return target
+    folder.mkdir(parents=True, exist_ok=True)
+    partial = target.with_suffix(".partial")
+    try:
+        with urllib.request.urlopen(archive.url, timeout=_TIMEOUT_SECONDS) as response, partial.open("wb") as file:
+            while chunk := response.read(1 << 16):
+                file.write(chunk)
+                progress("Downloading", file.tell(), int(response.headers.get("Content-Length", 0)))
+        verified_members(archive, partial, shown_as=archive.url)
+        return partial.replace(target)
+    except (OSError, HTTPException) as error:
+        raise IngestError(
+            f"{archive.url} could not be downloaded ({error}). Try again, or fetch it yourself and "
+            "give its path after the corpus name."
+        ) from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def verified_members(archive: Archive, path: Path, shown_as: str) -> list[SourceFile]:
+    advice = "Get a fresh copy. To ingest your own copy of the book, give the corpus another name."
+    try:
+        with zipfile.ZipFile(path) as opened:
+            names = sorted(filter(archive.members.search, opened.namelist()))
+            files = [SourceFile(f"{shown_as}: {name}", name, opened.read(name)) for name in names]
+    except (zipfile.BadZipFile, zlib.error, IsADirectoryError) as error:
+        raise IngestError(f"{shown_as} is corrupt or is not a zip archive. {advice}") from error
+    digest = hashlib.sha256(path.read_bytes() if archive.sha256_of == "archive" else _listing(files)).hexdigest()
+    if digest != archive.sha256:
+        raise IngestError(f"{shown_as} is not the catalog's edition: its checksum is {digest}. {advice}")
+    return files
+
+
+def _listing(files: list[SourceFile]) -> bytes:
+    """As `sha256sum` prints it, from inside the archive's top folder."""
+    rows = (f"{hashlib.sha256(file.data).hexdigest()}  {file.name.partition('/')[2]}\n" for file in files)
+    return "".join(rows).encode()

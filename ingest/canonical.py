@@ -1,0 +1,18 @@
+"""The one spelling of a text that offsets refer to, however the file was saved."""
+
+import re
+import unicodedata
+
+SOFT_HYPHEN = "\u00ad"
+
+# Controls could drive a terminal; the rest are invisible and would split words in a search.
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\u2060\ufeff]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def canonical(line: str) -> str:
+    """NFC, with ligatures spelled out, no invisible characters and single plain spaces."""
+    line = _LONE_SURROGATE.sub("\ufffd", _INVISIBLE.sub("", line))
+    line = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), line)
+    return " ".join(unicodedata.normalize("NFC", line).split())

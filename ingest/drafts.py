@@ -1,0 +1,70 @@
+"""What a reader receives and what it hands back: a file, and its text as laid out there."""
+
+from dataclasses import dataclass, field
+
+from ingest.errors import IngestError
+
+SECTION_SEPARATOR = " › "
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    """`path` is for messages; `name` is what the file is cited as."""
+
+    path: str
+    name: str
+    data: bytes
+    encoding: str | None = None
+
+    def text(self) -> str:
+        try:
+            text = self.data.decode(self.encoding or "utf-8")
+        except LookupError as error:
+            raise IngestError(f"'{self.encoding}' is not a known encoding. Try cp1252 or utf-16.") from error
+        except UnicodeDecodeError as error:
+            raise IngestError(
+                f"{self.path} is not {self.encoding or 'UTF-8'} (byte 0x{self.data[error.start]:02X} at offset "
+                f"{error.start}). Save it as UTF-8, or name its encoding: --encoding cp1252, --encoding utf-16."
+            ) from error
+        if "\0" in text:
+            raise IngestError(
+                f"{self.path} holds NUL bytes, so it is corrupt or not UTF-8 text. "
+                "Save it as UTF-8, or pass --encoding utf-16."
+            )
+        return text.removeprefix("\ufeff")
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """`sheet` counts from 1 in the file; `label` is what is printed on it, and may repeat."""
+
+    sheet: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """`wrapped` says that the break after the line is an accident of layout, not the author's."""
+
+    text: str
+    wrapped: bool = True
+    page: Page | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """The lines of one paragraph. `ref` is set when the book gives the paragraph one."""
+
+    lines: list[Line]
+    section: str = ""
+    ref: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A document whose lines are not yet joined. `title` is empty unless the file states one."""
+
+    name: str
+    blocks: list[Block]
+    title: str = ""
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,46 @@
+"""Decides whether a hyphen at the end of a line belongs to the word."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from ingest.canonical import canonical
+from ingest.language import is_known_word, word_frequency
+
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_BROKEN_WORD = re.compile(r"(\w+)[-\u2010]$")
+_COMMON = 3.0  # Once in a million words: syllables of broken words turn up below that.
+_SHORTEST_HALF = 4  # Shorter words ("in", "con") are more often syllables.
+
+
+class Spelling:
+    """Judges by the document's own usage first, and then by the language's."""
+
+    def __init__(self, lines: Iterable[str], language: str) -> None:
+        self._lines = lines
+        self._language = language
+
+    @cached_property
+    def _used(self) -> set[str]:
+        return {word for line in self._lines for word in _WORD.findall(canonical(line).lower())}
+
+    def join(self, text: str, line: str) -> str:
+        """`text` with the ending it needs for the wrapped `line` to follow at once."""
+        broken, rest = _BROKEN_WORD.search(text[-80:]), re.match(r"\w+", line)
+        if broken and rest:
+            return text if self._is_compound(broken[1], rest[0]) else text[:-1]
+        return text + " "
+
+    def _is_compound(self, left: str, right: str) -> bool:
+        if not (left + right).isalpha() or (right[0].isupper() and not left.isupper()):
+            return True
+        left, right = left.lower(), right.lower()
+        if left + right in self._used:
+            return False
+        if f"{left}-{right}" in self._used:
+            return True
+        if is_known_word(left + right, self._language):
+            return False
+        return all(
+            len(half) >= _SHORTEST_HALF and word_frequency(half, self._language) >= _COMMON for half in (left, right)
+        )

@@ -1,0 +1,32 @@
+"""Which language a text is in, and how common a word is in it."""
+
+from functools import cache
+from math import log10
+
+# Languages that have a stemmer. Leaving out their close relatives keeps short samples right.
+STEMMED = ("ar", "ca", "da", "de", "el", "en", "es", "eu", "fi", "fr", "it", "nl", "pt", "ro", "ru", "sv", "tr")
+
+
+def detect_language(sample: str) -> str:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages(STEMMED)
+    return str(identifier.classify(sample)[0])
+
+
+def word_frequency(word: str, language: str) -> float:
+    """On the Zipf scale: 7 is "the", 3 is once in a million words, and anything rarer is 0."""
+    frequency = _frequencies(language, "small").get(word.casefold())
+    return 9 + log10(frequency) if frequency else 0.0
+
+
+def is_known_word(word: str, language: str) -> bool:
+    return word.casefold() in _frequencies(language, "best")
+
+
+@cache
+def _frequencies(language: str, size: str) -> dict[str, float]:
+    import wordfreq  # Slow to import, and most commands never need it.
+
+    return wordfreq.get_frequency_dict(language, size) if language in wordfreq.available_languages() else {}

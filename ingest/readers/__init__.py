@@ -1,0 +1,1 @@
+"""One reader a format. Each turns a `SourceFile` into drafts."""

@@ -1,0 +1,38 @@
+"""BEIR-style JSON Lines: one record a line, each a document cited by its `_id`."""
+
+import json
+
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
+
+from ingest.canonical import canonical
+from ingest.drafts import Block, Draft, Line, SourceFile
+from ingest.errors import IngestError
+
+
+class _Record(BaseModel, coerce_numbers_to_str=True):
+    id: str = Field(validation_alias=AliasChoices("_id", "id"), pattern=r"\S")
+    title: str | None = None
+    text: str
+
+
+def read_jsonl(file: SourceFile) -> list[Draft]:
+    # Not splitlines(): JSON strings may hold U+2028 and the like unescaped.
+    lines = file.text().replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return [_draft(f"{file.path}, line {number}", line) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def _draft(where: str, line: str) -> Draft:
+    try:
+        record = _Record.model_validate(json.loads(line))
+    except json.JSONDecodeError as error:
+        raise IngestError(f"{where} is not valid JSON ({error.msg}). Write one whole record a line.") from error
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise IngestError(
+            f"{where}: {fault['loc'][0] if fault['loc'] else 'record'}: {fault['msg']}. "
+            'Each line needs the form {"_id": "...", "text": "..."}.'
+        ) from error
+    title = record.title or ""
+    text = record.text if record.text.strip() else title
+    block = Block([Line(part, wrapped=False) for part in text.splitlines()], ref=canonical(record.id))
+    return Draft(record.id, [block], title, [] if canonical(text) else [f"{where} has no text and was left out."])

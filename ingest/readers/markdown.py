@@ -1,0 +1,108 @@
+"""Markdown, read as its reader would see it: the words without the markup."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import yaml
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from ingest.drafts import SECTION_SEPARATOR, Block, Draft, Line, SourceFile
+
+_PARSER = (
+    MarkdownIt()
+    .enable(["table", "strikethrough"])
+    .use(front_matter_plugin)
+    .use(footnote_plugin, inline=False, move_to_end=False)
+)
+
+
+def read_markdown(file: SourceFile) -> list[Draft]:
+    fields, blocks = parse_markdown(file.text())
+    return [Draft(file.name, blocks, fields.get("title", ""))]
+
+
+def parse_markdown(source: str) -> tuple[dict[str, str], list[Block]]:
+    """The front matter's plain fields, and a block for each paragraph, list item or table."""
+    fields: dict[str, str] = {}
+    headings: dict[int, str] = {}
+    blocks: list[Block] = []
+    for node in SyntaxTreeNode(_PARSER.parse(source)).children:
+        if node.type == "front_matter" and (found := _front_matter(node.content)) is not None:
+            fields = found
+        elif node.type == "heading":
+            level = int(node.tag[1])
+            headings = {above: text for above, text in headings.items() if above < level}
+            headings[level] = " ".join(line.text for line in _lines(node))
+        else:
+            section = SECTION_SEPARATOR.join(headings.values())
+            blocks += [Block(lines, section) for lines in _paragraphs(node) if any(line.text.strip() for line in lines)]
+    return fields, blocks
+
+
+def _front_matter(source: str) -> dict[str, str] | None:
+    """None when the text between two rules is not front matter after all, and must be kept."""
+    try:
+        fields: Any = yaml.load(source, Loader=yaml.BaseLoader)  # Strings only: "1.10" stays so.
+    except yaml.YAMLError:
+        return None
+    return {key: value for key, value in fields.items() if isinstance(value, str)} if isinstance(fields, dict) else None
+
+
+def _paragraphs(node: SyntaxTreeNode) -> Iterator[list[Line]]:
+    if node.type == "blockquote":
+        for child in node.children:
+            yield from _paragraphs(child)
+    elif node.type in {"ordered_list", "bullet_list"}:
+        for position, item in enumerate(node.children):
+            yield _item_lines(item, position)
+    else:
+        yield _lines(node)
+
+
+def _item_lines(item: SyntaxTreeNode, position: int) -> list[Line]:
+    assert item.parent is not None
+    marker = f"{int(item.parent.attrs.get('start', 1)) + position}{item.markup}" if item.info else "•"
+    return _marked(marker, _lines(item))
+
+
+def _marked(marker: str, lines: list[Line]) -> list[Line]:
+    first, *rest = lines or [Line("")]
+    return [replace(first, text=f"{marker} {first.text}"), *rest]
+
+
+def _lines(node: SyntaxTreeNode) -> list[Line]:
+    match node.type:
+        case "inline":
+            return _inline_lines(node)
+        case "fence" | "code_block" | "front_matter":
+            return [Line(text, wrapped=False) for text in node.content.splitlines()]
+        case "html_block":
+            return [Line(text) for text in BeautifulSoup(node.content, "lxml").get_text(" ").splitlines()]
+        case "footnote_reference":
+            return _marked(f"[{node.meta['label']}]", [line for child in node.children for line in _lines(child)])
+        case "tr":
+            cells = (" ".join(line.text for line in _lines(cell)) for cell in node.children)
+            return [Line(" | ".join(cells), wrapped=False)]
+        case _:
+            return [line for child in node.children for lines in _paragraphs(child) for line in lines]
+
+
+def _inline_lines(inline: SyntaxTreeNode) -> list[Line]:
+    lines: list[Line] = []
+    text = ""
+    for node in inline.walk():
+        is_break = node.type == "html_inline" and node.content.lower().startswith("<br")
+        if node.type in {"text", "code_inline"}:
+            text += node.content
+        elif node.type == "footnote_ref":
+            text += f"[{node.meta['label']}]"
+        elif is_break or node.type in {"softbreak", "hardbreak"}:
+            # Two trailing spaces are as often an editor's leftovers as a break that was meant.
+            lines.append(Line(text, wrapped=not is_break))
+            text = ""
+    return [*lines, Line(text, wrapped=False)]

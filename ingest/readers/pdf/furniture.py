@@ -1,0 +1,67 @@
+"""Running headers, footers and page numbers, which would otherwise land inside sentences."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from ingest.readers.pdf.lines import PrintedLine, usual_size
+from ingest.sentences import SENTENCE_END
+
+_NUMBER = re.compile(r"\d+|\b(?:[ivxl]+|[IVXL]+)\b")
+_BARE_NUMBER = re.compile(r"\W*#\W*")
+_EDGE_ROWS = 2
+_SET_APART = 1.8  # In font sizes; the lines of a paragraph are about 1.2 apart.
+_HEADING_SIZE = 1.15
+
+
+def without_furniture(pages: list[list[PrintedLine]]) -> list[PrintedLine]:
+    """`pages` holds only the pages that have text."""
+    lines = [line for page in pages for line in page]
+    edges = {line: apart for page in pages for line, apart in _edge_lines(page)}
+    body_size = usual_size(lines)
+    same_text = Counter((line.text, _row(line)) for line in edges)
+    same_shape = Counter((_shape(line), _row(line)) for line in edges)
+    most_pages = max(2, len(pages) * 0.4)
+
+    def recurs(line: PrintedLine) -> bool:
+        shape = _shape(line)
+        if _BARE_NUMBER.fullmatch(shape):
+            return line.page.label in _NUMBER.findall(line.text) or same_shape[shape, _row(line)] > 1
+        is_sentence = SENTENCE_END.search(line.text)
+        if same_text[line.text, _row(line)] >= most_pages:
+            return edges[line] or not is_sentence
+        if not edges[line] or is_sentence or line.size > body_size * _HEADING_SIZE:
+            return False
+        return same_shape[shape, _row(line)] > 1
+
+    furniture = set(filter(recurs, edges))
+    # A header that names the section may be unique, but it stands where the other headers do.
+    rows = Counter(_row(line) for line in furniture)
+    furniture |= {line for line, apart in edges.items() if apart and rows[_row(line)] >= max(3, most_pages)}
+    return [line for line in lines if line not in furniture]
+
+
+def _edge_lines(page: list[PrintedLine]) -> list[tuple[PrintedLine, bool]]:
+    """The outermost lines, each with whether a gap sets it apart from the body."""
+    rows = sorted({_row(line) for line in page})
+    if len(page) == 1:
+        return [(page[0], True)] if _BARE_NUMBER.fullmatch(_shape(page[0])) else []
+    found = []
+    for line in page:
+        for inward in (rows, rows[::-1]):
+            depth = inward.index(_row(line))
+            if depth >= _EDGE_ROWS:
+                continue
+            outer = inward[depth : _EDGE_ROWS + 1]
+            apart = any(abs(a - b) > _SET_APART * line.size for a, b in pairwise(outer))
+            if depth == 0 or apart:
+                found.append((line, apart))
+    return sorted(found, key=lambda pair: pair[1])
+
+
+def _row(line: PrintedLine) -> int:
+    return round(line.y)
+
+
+def _shape(line: PrintedLine) -> str:
+    return _NUMBER.sub("#", line.text)

@@ -1,0 +1,69 @@
+"""Opens a PDF, and says what is wrong with the file or with its pages."""
+
+import io
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from pypdf import PdfReader
+from pypdf.errors import FileNotDecryptedError
+
+from ingest.drafts import Draft, Page, SourceFile
+from ingest.errors import IngestError
+from ingest.readers.pdf.furniture import without_furniture
+from ingest.readers.pdf.lines import PrintedLine, printed_lines
+from ingest.readers.pdf.outline import section_starts
+from ingest.readers.pdf.paragraphs import paragraphs
+
+_UNMAPPED = re.compile("[\0\ue000-\uf8ff\ufffd]")
+_IMPLAUSIBLE_WORD_LENGTH = 15
+
+# What pypdf repairs by itself it also logs, at a length that would bury Atlas's own warnings.
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+
+
+def read_pdf(file: SourceFile) -> list[Draft]:
+    try:
+        reader = PdfReader(io.BytesIO(file.data))
+        pages = {page: printed_lines(sheet, page) for page, sheet in zip(_pages(reader), reader.pages, strict=True)}
+        inked = [lines for lines in pages.values() if lines]
+        lines = without_furniture(inked) if inked else []
+        sections = section_starts(reader, lines)
+    except FileNotDecryptedError as error:
+        raise IngestError(
+            f"{file.path} is encrypted and needs a password. Open it and save a copy without one."
+        ) from error
+    except Exception as error:  # A damaged file makes pypdf raise built-in errors as well as its own.
+        raise IngestError(f"{file.path} is corrupt or is not a PDF ({error}). Get a fresh copy of it.") from error
+    if not lines:
+        raise IngestError(
+            f"{file.path} has no text layer: it is scanned or blank. Run OCR on it, for example with ocrmypdf."
+        )
+    return [Draft(file.name, paragraphs(lines, sections), warnings=list(_warnings(file, pages)))]
+
+
+def _pages(reader: PdfReader) -> list[Page]:
+    labels = reader.page_labels
+    uses = Counter(labels)
+    return [
+        Page(sheet, label if uses[label] == 1 else f"{label} [sheet {sheet}]".strip())
+        for sheet, label in enumerate(labels, 1)
+    ]
+
+
+def _warnings(file: SourceFile, pages: dict[Page, list[PrintedLine]]) -> Iterable[str]:
+    texts = {page: " ".join(line.text for line in lines) for page, lines in pages.items()}
+    faults = {
+        "no text (blank or scanned; OCR would recover a scan)": [page for page, text in texts.items() if not text],
+        "characters with no Unicode meaning, often ligatures, so some words are misspelt": [
+            page for page, text in texts.items() if _UNMAPPED.search(text)
+        ],
+        "words that seem to have lost the spaces between them": [
+            page for page, text in texts.items() if len(text) > _IMPLAUSIBLE_WORD_LENGTH * (len(text.split()) + 10)
+        ],
+    }
+    for fault, where in faults.items():
+        if where:
+            noun = "page" if len(where) == 1 else "pages"
+            yield f"{file.path}, {noun} {', '.join(page.label for page in where)}: {fault}."
