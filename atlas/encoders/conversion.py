@@ -1,0 +1,87 @@
+"""Converts a sentence-transformers model to int8 ONNX, and checks it against the original.
+
+It runs as a process of its own, `python -m atlas.encoders.conversion NAME KIND FOLDER`, so that
+torch and the float weights are gone from memory when the real work starts.
+"""
+
+import sys
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+import torch
+from onnxruntime.quantization import quantize_dynamic
+
+from atlas.encoders.int8 import CARD, GRAPH, TOKENIZER, Int8Runtime
+from atlas.encoders.loading import UNCONVERTED
+from atlas.encoders.original import OriginalRuntime
+from atlas.encoders.runtime import Kind, ModelInput
+
+MIN_AGREEMENT = 0.97
+
+# Different lengths and languages, so that a graph frozen to the example's shape fails the check.
+_QUESTIONS = ("¿Cuándo se podan los manzanos?", "How deep is the channel at low tide?", "peace")
+_PASSAGES = (
+    "Los manzanos se podan en febrero, antes de que suba la savia, y nunca en un día de helada.",
+    "At low tide the channel is four metres deep. " * 12,
+    "Peace came.",
+)
+
+
+class _Graph(torch.nn.Module):
+    """The whole model, pooling included, as a function of one unpadded input."""
+
+    def __init__(self, model: torch.nn.Module, kind: Kind) -> None:
+        super().__init__()
+        self.model = model
+        self.output = "sentence_embedding" if kind == "embedder" else "scores"
+
+    def forward(self, input_ids: torch.Tensor, token_type_ids: torch.Tensor) -> torch.Tensor:
+        return cast(torch.Tensor, self.model({"input_ids": input_ids, "token_type_ids": token_type_ids})[self.output])
+
+
+def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
+    """Write the converted model to `folder`, or raise if it does not behave like the original."""
+    inputs: list[ModelInput] = [*_QUESTIONS, *_PASSAGES]
+    if kind == "reranker":
+        inputs = [(question, passage) for question in _QUESTIONS for passage in _PASSAGES]
+    expected = original.run(inputs)
+
+    # The fused attention exports with guards against empty rows, which cost a tenth of the time.
+    original.model[0].auto_model.set_attn_implementation("eager")
+    example = torch.tensor([original.tokenizer.encode(_PASSAGES[0]).ids])
+    any_length = {1: torch.export.Dim.DYNAMIC}
+    program = torch.onnx.export(
+        _Graph(original.model.cpu(), kind).eval(),
+        (example, torch.zeros_like(example)),
+        input_names=["input_ids", "token_type_ids"],
+        dynamic_shapes=(any_length, any_length),
+        verbose=False,
+    )
+    assert program is not None
+    graph = program.model_proto
+    del graph.graph.value_info[:]  # The quantiser transposes weights and trips on recorded shapes.
+    # Full-range signed weights overflow on AVX2 CPUs without VNNI and ruin the vectors.
+    quantize_dynamic(graph, folder / GRAPH, per_channel=True, reduce_range=True)
+    original.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    (folder / CARD).write_text(original.card.model_dump_json(), encoding="utf-8")
+
+    agreement = np.corrcoef(expected.ravel(), Int8Runtime(folder).run(inputs).ravel())[0, 1]
+    if not agreement >= MIN_AGREEMENT:
+        raise ValueError(f"its int8 outputs correlate only {agreement:.2f} with the original's")
+
+
+def main(name: str, kind: Kind, folder: Path) -> None:
+    try:
+        original = OriginalRuntime(name, kind)
+    except (OSError, ValueError) as error:
+        sys.exit(str(error).splitlines()[0])
+    try:
+        convert(original, kind, folder)
+    except Exception as error:  # Export can fail in any way, and the original still works.
+        (folder / GRAPH).unlink(missing_ok=True)
+        (folder / UNCONVERTED).write_text(str(error).partition("\n")[0], encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], cast(Kind, sys.argv[2]), Path(sys.argv[3]))

@@ -1,0 +1,44 @@
+"""A converted model, run by ONNX Runtime without importing torch."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Encoding, Tokenizer
+
+from atlas.encoders.runtime import Floats, ModelCard, ModelInput
+
+GRAPH, TOKENIZER, CARD = "model.onnx", "tokenizer.json", "card.json"
+
+
+class Int8Runtime:
+    """Runs each input alone, one a core.
+
+    Activations are quantised over a whole batch, so batching would make a passage's score depend
+    on its neighbours. Alone, equal inputs give equal outputs and nothing is spent on padding.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every input length.
+        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        self._workers = ThreadPoolExecutor(os.cpu_count())
+        self.card = ModelCard.model_validate_json((folder / CARD).read_bytes())
+        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+
+    def run(self, inputs: Sequence[ModelInput]) -> Floats:
+        encodings = self.tokenizer.encode_batch(list(inputs))
+        return np.stack(list(self._workers.map(self._run_one, encodings)))
+
+    def _run_one(self, encoding: Encoding) -> Floats:
+        tokens = np.array([encoding.ids, encoding.type_ids], dtype=np.int64)
+        if tokens.shape[1] > self.card.max_tokens:
+            # The closing special token stays: the model was trained to find it there.
+            tokens = np.delete(tokens, np.s_[self.card.max_tokens - 1 : -1], axis=1)
+        (output,) = self._session.run(None, {"input_ids": tokens[:1], "token_type_ids": tokens[1:]})
+        return np.asarray(output, dtype=np.float32).ravel()

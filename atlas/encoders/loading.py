@@ -1,0 +1,77 @@
+"""Finds a model's converted copy in the cache, making it the first time."""
+
+import hashlib
+import logging
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from atlas.encoders.runtime import Kind, Runtime
+from atlas.errors import AtlasError
+from atlas.wording import Localized, say
+
+CACHE_FORMAT = 1
+UNCONVERTED = "unconverted.txt"
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def load_runtime(name: str, kind: Kind) -> tuple[Runtime, Localized | None]:
+    """The fastest way to run a model, and a notice when that is not the int8 path."""
+    folder = _converted_folder(name, kind)
+    if not (folder / UNCONVERTED).exists():
+        from atlas.encoders.int8 import Int8Runtime
+
+        return Int8Runtime(folder), None
+
+    from atlas.encoders.original import OriginalRuntime
+
+    reason = (folder / UNCONVERTED).read_text(encoding="utf-8")
+    return OriginalRuntime(name, kind), say("notice.unconverted", model=name, reason=reason)
+
+
+def _converted_folder(name: str, kind: Kind) -> Path:
+    models = user_cache_path("atlas") / f"models-v{CACHE_FORMAT}"
+    folder = models / f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+    models.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            _convert(name, kind, folder)
+    return folder
+
+
+def _convert(name: str, kind: Kind, folder: Path) -> None:
+    log.info("Preparing the %s %s. This happens once and takes a minute or two.", kind, name)
+    staging = folder.with_suffix(".partial")
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir()
+    result = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "atlas.encoders.conversion",
+            str(Path(name).resolve()) if Path(name).is_dir() else name,
+            kind,
+            staging,
+        ],
+        # Python looks for modules in the working folder first, which must be Atlas's own.
+        cwd=Path(__file__).parents[2],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if result.returncode != 0:
+        shutil.rmtree(staging)
+        cause = result.stderr.strip().rpartition("\n")[2] or "the process was killed"
+        raise AtlasError(
+            f"The {kind} {name} could not be loaded ({cause}). Check its name, and that "
+            "huggingface.co can be reached for the first download."
+        )
+    staging.rename(folder)

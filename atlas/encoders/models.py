@@ -1,0 +1,50 @@
+"""The embedder and the reranker, as the rest of Atlas uses them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from atlas.encoders.loading import load_runtime
+from atlas.encoders.runtime import Floats
+
+DEFAULT_EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
+RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+
+
+class Embedder:
+    """Turns text into unit vectors, so that a dot product is a cosine."""
+
+    def __init__(self, name: str) -> None:
+        self._runtime, self.notice = load_runtime(name, "embedder")
+
+    @property
+    def max_tokens(self) -> int:
+        """The room left for text beside the model's own prompt and special tokens."""
+        card = self._runtime.card
+        return card.max_tokens - len(self._runtime.tokenizer.encode(card.passage_prompt))
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._runtime.tokenizer.encode(text, add_special_tokens=False))
+
+    def embed_question(self, question: str) -> Floats:
+        vector: Floats = self._embed([self._runtime.card.query_prompt + question])[0]
+        return vector
+
+    def embed_passages(self, texts: Sequence[str]) -> Floats:
+        return self._embed([self._runtime.card.passage_prompt + text for text in texts])
+
+    def _embed(self, texts: Sequence[str]) -> Floats:
+        vectors = self._runtime.run(texts)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
+
+
+class Reranker:
+    """Reads a question together with a text, and says how well the text answers it."""
+
+    def __init__(self) -> None:
+        self._runtime, self.notice = load_runtime(RERANKER, "reranker")
+
+    def score(self, question: str, texts: Sequence[str]) -> Floats:
+        """Logits: above zero is a likely answer, below about -4 is unrelated."""
+        return self._runtime.run([(question, text) for text in texts]).ravel()

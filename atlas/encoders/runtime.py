@@ -1,0 +1,32 @@
+"""What the two ways of running a model have in common."""
+
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+from tokenizers import Tokenizer
+
+Kind = Literal["embedder", "reranker"]
+Floats = NDArray[np.float32]
+ModelInput = str | tuple[str, str]
+
+
+class ModelCard(BaseModel, frozen=True):
+    """What must be known about a model to feed it."""
+
+    max_tokens: int
+    query_prompt: str = ""
+    passage_prompt: str = ""
+
+
+class Runtime(Protocol):
+    """Runs texts through an embedder, or (question, passage) pairs through a reranker."""
+
+    card: ModelCard
+    tokenizer: Tokenizer
+
+    def run(self, inputs: Sequence[ModelInput]) -> Floats:
+        """One row for each input: a vector, or a single logit."""
+        ...

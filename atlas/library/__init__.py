@@ -1,0 +1,7 @@
+"""Editions on disk: their text, their two indexes, and how they are built and published."""
+
+from atlas.library.edition import CorpusInfo, Edition
+from atlas.library.library import Library, corpus_name
+from atlas.library.quotes import Quote
+
+__all__ = ["CorpusInfo", "Edition", "Library", "Quote", "corpus_name"]

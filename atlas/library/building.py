@@ -1,0 +1,104 @@
+"""Writes an edition. Each part is made under another name and renamed when it is whole."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+
+from atlas.encoders import Embedder, Floats
+from atlas.library.edition import FORMAT, KEYWORDS, RECORD, TEXTS, VECTORS, CorpusInfo, Edition
+from atlas.library.keywords import write_keywords
+from atlas.library.texts import write_texts
+from atlas.library.vector_cache import VectorCache, vector_cache
+from atlas.library.vectors import write_vectors
+from atlas.library.vocabulary import choose_vocabulary, write_vocabulary
+from ingest import Passage, Progress, indexed_text, split_passages
+from ingest.corpus import Corpus
+
+# Raise it when the same documents would give other passages or search keys.
+_INDEXING_VERSION = 1
+# A heading is embedded apart and mixed in lightly. Written before the text, it drowns the text.
+_HEADING_WEIGHT = 0.2
+_CHROMA_BATCH = 2000  # It refuses more than 5,461 rows a call.
+
+
+def edition_id(corpus: Corpus, embedder: str) -> str:
+    """A digest of content and settings. Warnings are left out: they name paths, which may move."""
+    settings = [FORMAT, _INDEXING_VERSION, embedder, corpus.title, corpus.language, corpus.rights, corpus.examples]
+    digest = hashlib.sha256(json.dumps(settings).encode())
+    for document in corpus.documents:
+        places = [(p.start, p.end, p.paragraph, p.label, p.section, p.sheet) for p in document.places]
+        digest.update(json.dumps([document.name, document.title, document.text, places]).encode())
+    return digest.hexdigest()[:16]
+
+
+def build_text(folder: Path, corpus: Corpus, embedder_name: str, progress: Progress) -> None:
+    embedder = Embedder(embedder_name)
+    max_tokens = embedder.max_tokens
+    passages: list[Passage] = []
+    for done, document in enumerate(corpus.documents):
+        progress("Cutting passages", done, len(corpus.documents))
+        passages += split_passages(document, embedder.count_tokens, max_tokens)
+    info = CorpusInfo(
+        name=corpus.name,
+        edition=folder.name,
+        title=corpus.title,
+        language=corpus.language,
+        rights=corpus.rights,
+        examples=corpus.examples,
+        embedder=embedder_name,
+        documents=len(corpus.documents),
+        paragraphs=sum(len(document.paragraphs()) for document in corpus.documents),
+        passages=len(passages),
+        words=sum(len(document.text.split()) for document in corpus.documents),
+        warnings=corpus.warnings + ([embedder.notice.en] if embedder.notice else []),
+        ingested=datetime.now(UTC),
+    )
+    with _staged(folder) as staging:
+        write_texts(staging / TEXTS, corpus.documents, passages)
+        (staging / RECORD).write_text(info.model_dump_json(indent=2), encoding="utf-8")
+
+
+def build_keywords(edition: Edition, progress: Progress) -> None:
+    progress("Indexing words", 0, 0)
+    texts = (indexed_text(passage.heading, edition.texts.text_of(passage)) for passage in edition.texts.passages())
+    with _staged(edition.folder / KEYWORDS) as staging:
+        write_keywords(staging, texts, edition.info.language)
+
+
+def build_vectors(edition: Edition, cache_folder: Path, progress: Progress) -> None:
+    passages = edition.texts.passages()
+    texts = [edition.texts.text_of(passage) for passage in passages]
+    headings = [passage.heading for passage in passages]
+    vocabulary = choose_vocabulary(texts, edition.info.language)
+    with _staged(edition.folder / VECTORS) as staging, vector_cache(cache_folder, edition.info.embedder) as cache:
+        cache.fill([*texts, *headings], "Embedding passages", progress)
+        cache.fill(vocabulary, "Embedding words", progress)
+        write_vectors(staging, _passage_vectors(cache, texts, headings, progress))
+        write_vocabulary(staging, vocabulary, cache.get(vocabulary))
+
+
+def _passage_vectors(cache: VectorCache, texts: list[str], headings: list[str], progress: Progress) -> Iterator[Floats]:
+    for done in range(0, len(texts), _CHROMA_BATCH):
+        progress("Storing vectors", done, len(texts))
+        batch = slice(done, done + _CHROMA_BATCH)
+        weights = np.array([[_HEADING_WEIGHT if heading else 0] for heading in headings[batch]], dtype=np.float32)
+        vectors = cache.get(texts[batch]) + weights * cache.get(headings[batch])
+        yield vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+@contextmanager
+def _staged(target: Path) -> Iterator[Path]:
+    staging = target.with_suffix(".partial")
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir(parents=True)
+    try:
+        yield staging
+        staging.rename(target)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)

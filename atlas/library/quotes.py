@@ -1,0 +1,54 @@
+"""A quote is a slice of a stored document, with the book's own reference."""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from pydantic import BaseModel
+
+from ingest import Place
+from ingest.drafts import SECTION_SEPARATOR
+
+
+class Quote(BaseModel, frozen=True):
+    """`text` is `document.text[start:end]` in the edition named."""
+
+    corpus: str
+    edition: str
+    document: str
+    title: str
+    section: str
+    ref: str
+    refs: list[str]
+    sheets: list[int]
+    start: int
+    end: int
+    text: str
+
+
+def places_within(places: Sequence[Place], start: int, end: int) -> list[Place]:
+    return [place for place in places if place.start < end and start < place.end]
+
+
+def citation(places: Sequence[Place]) -> dict[str, object]:
+    """The fields of a quote that follow from the places it covers."""
+    first, last = places[0], places[-1]
+    ref = label_range(first.label, last.label)
+    if first.label != first.paragraph and first.section:
+        # A page number alone is of no use to someone who has another printing.
+        ref += f" ({first.section.rpartition(SECTION_SEPARATOR)[2]})"
+    return {
+        "section": first.section,
+        "ref": ref,
+        "refs": list(dict.fromkeys(place.paragraph for place in places)),
+        "sheets": list(dict.fromkeys(place.sheet for place in places if place.sheet)),
+    }
+
+
+def label_range(first: str, last: str) -> str:
+    """`1:0.1` and `1:0.3` give `1:0.1–3`."""
+    if first == last:
+        return first
+    shared = re.sub(r"\w*$", "", commonprefix([first, last]))  # noqa: RUF071 (these are not paths)
+    ending = last.removeprefix(shared)
+    return f"{first}–{ending if ending.isalnum() and first.removeprefix(shared).isalnum() else last}"

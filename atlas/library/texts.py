@@ -1,0 +1,84 @@
+"""An edition's text, in a SQLite file that is written once."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from atlas.library.references import Located
+from ingest import Document, Passage, Place
+
+_SCHEMA = """
+CREATE TABLE documents (name TEXT PRIMARY KEY, title TEXT NOT NULL, text TEXT NOT NULL);
+CREATE TABLE places (
+    document TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL,
+    paragraph TEXT NOT NULL, label TEXT NOT NULL, section TEXT NOT NULL, sheet INTEGER
+);
+CREATE INDEX places_by_document ON places (document);
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY, document TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL,
+    heading TEXT NOT NULL
+);
+"""
+_PLACE_COLUMNS = "start, stop, paragraph, label, section, sheet"
+
+
+def write_texts(path: Path, documents: Sequence[Document], passages: Iterable[Passage]) -> None:
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executescript(_SCHEMA)
+        database.executemany("INSERT INTO documents VALUES (?, ?, ?)", ((d.name, d.title, d.text) for d in documents))
+        database.executemany(
+            "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?)",
+            ((d.name, p.start, p.end, p.paragraph, p.label, p.section, p.sheet) for d in documents for p in d.places),
+        )
+        database.executemany(
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
+            ((number, p.document, p.start, p.end, p.heading) for number, p in enumerate(passages)),
+        )
+
+
+class Texts:
+    """Passages are numbered from 0 in the book's order; both indexes use those numbers."""
+
+    def __init__(self, path: Path) -> None:
+        self._address = f"{path.absolute().as_uri()}?immutable=1&mode=ro"
+        self.document = lru_cache(maxsize=1024)(self._read_document)
+
+    def documents(self) -> list[Document]:
+        """In the book's order, without their places, for scanning the whole text."""
+        return [
+            Document(name, title, text, ())
+            for name, title, text in self._rows("SELECT name, title, text FROM documents ORDER BY rowid")
+        ]
+
+    def passages_over(self, document: str, start: int, end: int) -> list[int]:
+        query = "SELECT id FROM passages WHERE document = ? AND start < ? AND stop > ? ORDER BY id"
+        return [number for (number,) in self._rows(query, document, end, start)]
+
+    def passage(self, number: int) -> Passage:
+        return Passage(*self._rows("SELECT document, start, stop, heading FROM passages WHERE id = ?", number)[0])
+
+    def passages(self) -> list[Passage]:
+        return [Passage(*row) for row in self._rows("SELECT document, start, stop, heading FROM passages ORDER BY id")]
+
+    def text_of(self, passage: Passage) -> str:
+        return self.document(passage.document).text[passage.start : passage.end]
+
+    def places(self) -> list[Located]:
+        rows = self._rows(f"SELECT document, {_PLACE_COLUMNS} FROM places ORDER BY rowid")
+        return [Located(document, Place(*place)) for document, *place in rows]
+
+    def _read_document(self, name: str) -> Document:
+        found = self._rows("SELECT title, text FROM documents WHERE name = ?", name)
+        if not found:
+            raise KeyError(name)
+        places = self._rows(f"SELECT {_PLACE_COLUMNS} FROM places WHERE document = ? ORDER BY rowid", name)
+        title, text = found[0]
+        return Document(name, title, text, tuple(Place(*place) for place in places))
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        # A connection a query, because the app asks from many threads.
+        with closing(sqlite3.connect(self._address, uri=True)) as database:
+            return database.execute(query, values).fetchall()

@@ -1,0 +1,63 @@
+"""Vectors already computed for a corpus, so that an edited or interrupted ingest reuses them."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from atlas.encoders import Embedder, Floats
+from ingest import Progress
+
+_FILE_NAME = "vector-cache-v1.sqlite"
+_SAVE_EVERY = 128
+
+
+class VectorCache:
+    def __init__(self, database: sqlite3.Connection, embedder: str) -> None:
+        self._database = database
+        self._embedder = embedder
+        self._wanted: set[bytes] = set()
+        database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
+        self._known = {key for (key,) in database.execute("SELECT key FROM vectors")}
+
+    def fill(self, texts: Iterable[str], stage: str, progress: Progress) -> None:
+        """Embed the texts that the cache lacks, saving as it goes."""
+        keyed = {self._key(text): text for text in texts}
+        self._wanted.update(keyed)
+        missing = [(key, text) for key, text in keyed.items() if key not in self._known]
+        for done in range(0, len(missing), _SAVE_EVERY):
+            progress(stage, done, len(missing))
+            batch = dict(missing[done : done + _SAVE_EVERY])
+            vectors = Embedder(self._embedder).embed_passages(list(batch.values()))
+            with self._database:
+                self._database.executemany(
+                    "INSERT INTO vectors VALUES (?, ?)", zip(batch, map(bytes, vectors), strict=True)
+                )
+            self._known.update(batch)
+
+    def get(self, texts: Sequence[str]) -> Floats:
+        rows = (
+            self._database.execute("SELECT vector FROM vectors WHERE key = ?", (self._key(text),)) for text in texts
+        )
+        return np.stack([np.frombuffer(row.fetchone()[0], dtype=np.float32) for row in rows])
+
+    def drop_unwanted(self) -> None:
+        with self._database:
+            self._database.executemany(
+                "DELETE FROM vectors WHERE key = ?", ((key,) for key in self._known - self._wanted)
+            )
+
+    def _key(self, text: str) -> bytes:
+        return hashlib.sha256(f"{self._embedder}\n{text}".encode()).digest()
+
+
+@contextmanager
+def vector_cache(folder: Path, embedder: str) -> Iterator[VectorCache]:
+    """After a finished ingest the cache holds that edition's vectors and no others."""
+    with closing(sqlite3.connect(folder / _FILE_NAME)) as database:
+        cache = VectorCache(database, embedder)
+        yield cache
+        cache.drop_unwanted()

@@ -1,0 +1,39 @@
+"""A vector for each of an edition's words, so that keywords can cross languages."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from atlas.encoders import Floats
+from atlas.library.search_keys import search_keys, words
+
+_WORDS, _VECTORS = "vocabulary.txt", "vocabulary.npy"
+_MOST_WORDS = 20_000
+
+
+def choose_vocabulary(texts: Iterable[str], language: str) -> list[str]:
+    """The commonest spelling of each of the commonest stems."""
+    spellings: dict[str, str] = {}
+    for word, _ in Counter(word for text in texts for word in words(text)).most_common():
+        if word.isalpha():
+            spellings.setdefault(search_keys(word, language)[0], word)
+    return list(spellings.values())[:_MOST_WORDS] or ["-"]
+
+
+def write_vocabulary(folder: Path, vocabulary: list[str], vectors: Floats) -> None:
+    (folder / _WORDS).write_text("\n".join(vocabulary), encoding="utf-8")
+    np.save(folder / _VECTORS, vectors)
+
+
+class Vocabulary:
+    def __init__(self, folder: Path) -> None:
+        self._words = (folder / _WORDS).read_text(encoding="utf-8").split("\n")
+        self._vectors = np.load(folder / _VECTORS, mmap_mode="r")
+
+    def nearest(self, vector: Floats, count: int) -> dict[str, float]:
+        """The closest words first, each with its cosine."""
+        # Not a matrix product: BLAS threads go on spinning afterwards, and slow the reranker.
+        cosines = np.einsum("ij,j->i", self._vectors, vector)
+        return {self._words[index]: float(cosines[index]) for index in np.argsort(-cosines)[:count]}

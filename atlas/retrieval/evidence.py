@@ -1,0 +1,141 @@
+"""A window and some corpora to fragments, or to none."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+
+from atlas.encoders import Embedder, Reranker
+from atlas.library import CorpusInfo, Edition, Quote
+from atlas.retrieval.candidates import POOL
+from atlas.retrieval.fragments import Fragment
+from atlas.retrieval.questions import Dependence, content_words, dependence, question_language
+from atlas.retrieval.ranking import Ranking
+from atlas.retrieval.terms import TermReport, look_up_term, term_asked_about
+from atlas.retrieval.window import Window
+from atlas.retrieval.wordings import WordingReport, check_wording
+from atlas.wording import Localized, say
+from modes import Retrieval
+
+# A fragment is shown if the reranker finds it related, or nearly as good as the best there is.
+_RELATED = -3.5
+_NEARLY_AS_GOOD = 1.5
+_QUESTION_PENALTY = 3.0
+
+
+@dataclass(slots=True)
+class Evidence:
+    """All that retrieval found for one window. Fragments are grouped by corpus, best first."""
+
+    window: Window
+    editions: list[CorpusInfo]
+    retrieval: Retrieval
+    searched_with_previous: bool
+    notices: list[Localized]
+    fragments: list[Fragment] = field(default_factory=list)
+    silent: list[str] = field(default_factory=list)
+    terms: list[TermReport] = field(default_factory=list)
+    wordings: list[WordingReport] = field(default_factory=list)
+    seconds: float = 0.0
+
+    def by_corpus(self) -> dict[str, list[Fragment]]:
+        grouped: dict[str, list[Fragment]] = {}
+        for fragment in self.fragments:
+            grouped.setdefault(fragment.corpus, []).append(fragment)
+        return grouped
+
+
+def search(window: Window, editions: Sequence[Edition], count: int) -> list[Fragment]:
+    """Corpora that address the question take turns, so that a large one cannot crowd out a small one."""
+    rankings = [Ranking(window, edition, max(count, POOL)) for edition in editions]
+    if len(rankings) == 1:
+        return rankings[0].top(count)
+    tops = sorted(
+        ((ranking.top(count), ranking.addresses_question) for ranking in rankings), key=lambda top: -top[0][0].score
+    )
+    in_turns = filter(None, chain.from_iterable(zip_longest(*(top for top, addresses in tops if addresses))))
+    others = sorted((fragment for top, addresses in tops if not addresses for fragment in top), key=lambda f: -f.score)
+    return sorted([*in_turns, *others][:count], key=lambda fragment: -fragment.score)
+
+
+def gather_evidence(window: Window, editions: Sequence[Edition], retrieval: Retrieval) -> Evidence:
+    """Each corpus is searched on its own, and each may be silent."""
+    started = time.perf_counter()
+    with_previous = dependence(window) is not Dependence.NONE
+    evidence = Evidence(window, [edition.info for edition in editions], retrieval, with_previous, limitations(editions))
+    for edition in editions:
+        ranking = Ranking(window, edition)
+        ranked = _related(ranking.top(retrieval.fragments, read_all=True)) if ranking.addresses_question else []
+        found = _look_up_wording(evidence, edition) if "wording" in retrieval.lookups else []
+        if "term" in retrieval.lookups:
+            found += _look_up_term(evidence, edition, ranked)
+        if fragments := _with_passages_of(found, ranked, ranking, retrieval.fragments):
+            evidence.fragments += score_sentences(ranking.question, fragments)
+        else:
+            evidence.silent.append(edition.info.name)
+    if evidence.fragments:
+        silent = (info for info in evidence.editions if info.name in evidence.silent)
+        evidence.notices += [say("notice.silent", title=info.title, corpus=info.name) for info in silent]
+    evidence.seconds = time.perf_counter() - started
+    return evidence
+
+
+def limitations(editions: Sequence[Edition]) -> list[Localized]:
+    """Whatever makes a search of these editions less than it should be."""
+    unfinished = [say("notice.keywords_only", corpus=e.info.name) for e in editions if not e.has_vectors]
+    slow = [Reranker().notice, *(Embedder(e.info.embedder).notice for e in editions if e.has_vectors)]
+    return unfinished + list(dict.fromkeys(filter(None, slow)))
+
+
+def score_sentences(question: str, fragments: Sequence[Fragment]) -> list[Fragment]:
+    texts = [fragment.text_of(sentence) for fragment in fragments for sentence in fragment.sentences]
+    # A text that repeats the question looks most relevant of all, and answers nothing.
+    logits = zip(texts, map(float, Reranker().score(question, texts)), strict=True)
+    scores = iter([round(logit - _QUESTION_PENALTY * text.rstrip("\"”»’'").endswith("?"), 2) for text, logit in logits])
+    return [
+        fragment.model_copy(
+            update={"sentences": [s.model_copy(update={"score": next(scores)}) for s in fragment.sentences]}
+        )
+        for fragment in fragments
+    ]
+
+
+def _related(fragments: list[Fragment]) -> list[Fragment]:
+    floor = min(_RELATED, max(fragment.scores["reranker"] for fragment in fragments) - _NEARLY_AS_GOOD)
+    return [fragment for fragment in fragments if fragment.scores["reranker"] >= floor or fragment.score > 1]
+
+
+def _look_up_wording(evidence: Evidence, edition: Edition) -> list[Quote]:
+    question = evidence.window.current
+    report = check_wording(question, edition)
+    evidence.wordings.append(report)
+    if (
+        report.verdict == "absent"
+        and len(content_words(question)) > 1
+        and question_language(question) != edition.info.language
+    ):
+        evidence.notices.append(say("notice.other_language", corpus=edition.info.name))
+    return [match.quote for match in report.matches]
+
+
+def _look_up_term(evidence: Evidence, edition: Edition, ranked: Sequence[Fragment]) -> list[Quote]:
+    question, corpus = evidence.window.current, edition.info.name
+    asked = term_asked_about(question)
+    report = look_up_term(asked, question, edition, ranked) if asked else None
+    if report is None:
+        notice = say("notice.term_absent", term=asked, corpus=corpus) if asked else say("notice.no_term")
+        if ranked and notice not in evidence.notices:
+            evidence.notices.append(notice)
+        return []
+    evidence.terms.append(report)
+    if not report.definitions:
+        evidence.notices.append(say("notice.term_undefined", term=report.term, corpus=corpus))
+    return report.definitions or ([] if ranked else [report.first_use])
+
+
+def _with_passages_of(quotes: Sequence[Quote], ranked: list[Fragment], ranking: Ranking, count: int) -> list[Fragment]:
+    """What a lookup found comes first, and is never cut; ranked fragments fill the places left."""
+    texts = ranking.edition.texts
+    numbers = dict.fromkeys(n for quote in quotes for n in texts.passages_over(quote.document, quote.start, quote.end))
+    others = [fragment for fragment in ranked if fragment.passage not in numbers]
+    return [*map(ranking.fragment, numbers), *others[: max(0, count - len(numbers))]]

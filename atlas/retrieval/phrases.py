@@ -1,0 +1,62 @@
+"""Finds a wording in a text, typography, spacing and letter case aside."""
+
+import re
+from dataclasses import dataclass
+
+from ingest import canonical
+
+_QUOTATION_MARKS = "'\"‘’‚‛“”„‟«»‹›ʼ´`′″"
+_DASHES = "\\-‐‑‒–—―−"
+_MARK, _DASH, ELLIPSIS = f"[{_QUOTATION_MARKS}]", f"[{_DASHES}]+", r"(?:…|\.(?: ?\.){2})"
+_TOKEN = re.compile(rf"(?P<ellipsis>{ELLIPSIS})|(?P<dash>{_DASH})|(?P<mark>{_MARK})|(?P<word>[^\W_ʼ]+)|\S")
+_PATTERNS = {"ellipsis": ELLIPSIS, "dash": _DASH, "mark": _MARK}
+# Whoever quotes adds the enclosing marks, and closes the sentence where the quotation stops.
+_EDGES = " .,;:…" + _QUOTATION_MARKS
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A word or a sign. Two tokens with the same `key` differ only in typography or case."""
+
+    key: str
+    start: int
+    end: int
+    is_word: bool
+
+
+def tokens(text: str) -> list[Token]:
+    return [
+        Token(
+            _PATTERNS.get(found.lastgroup or "") or re.escape(found[0].lower()),
+            *found.span(),
+            found.lastgroup == "word",
+        )
+        for found in _TOKEN.finditer(text)
+    ]
+
+
+def bare(wording: str) -> str:
+    return canonical(wording).strip(_EDGES)
+
+
+def phrase_pattern(wording: str) -> str:
+    """Matches whole words only: `possible` is not found in `impossible`, nor `can` in `can’t`."""
+    parts = tokens(wording)
+    pattern = "".join(
+        ("" if index == 0 else r"\s+" if token.is_word and parts[index - 1].is_word else r"\s*")
+        + _pattern(token, wording)
+        for index, token in enumerate(parts)
+    )
+    opening = r"(?<![^\W_])" if parts[0].is_word else ""
+    closing = r"(?![^\W_]|['’]t\b)" if parts[-1].is_word else ""
+    return opening + pattern + closing
+
+
+def _pattern(token: Token, wording: str) -> str:
+    # Not the key, because lower-casing can change a word's length, as it does to İ.
+    return re.escape(wording[token.start : token.end]) if token.is_word else token.key
+
+
+def find_phrase(wording: str, text: str) -> re.Match[str] | None:
+    """`wording` must not be empty."""
+    return re.search(phrase_pattern(wording), text, re.IGNORECASE)

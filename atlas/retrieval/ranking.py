@@ -1,0 +1,117 @@
+"""Ranks one corpus's passages for a window."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from atlas.encoders import DEFAULT_EMBEDDER, Reranker
+from atlas.library import Edition
+from atlas.retrieval import silence
+from atlas.retrieval.candidates import POOL, Candidates, best, find_candidates
+from atlas.retrieval.fragments import Fragment, fragment_at
+from atlas.retrieval.phrases import bare, phrase_pattern
+from atlas.retrieval.questions import Dependence, dependence
+from atlas.retrieval.window import Window
+from ingest import indexed_text
+
+_BOTH_QUESTIONS_WEIGHT = {Dependence.PARTIAL: 0.5, Dependence.FULL: 0.7}
+_LEADING = 4
+_RERANKED = 14
+# A passage this far behind the first stage's best almost never wins, and is not worth reading.
+_CONTENDER_MARGIN = 0.35
+_LOGITS_A_POINT = 6.5
+_PHRASE_WORDS = 3
+_PHRASE_CANDIDATES = 300
+
+
+class Ranking:
+    """The reranker is the slow step, so each passage is read only when needed, and once."""
+
+    def __init__(self, window: Window, edition: Edition, pool: int = POOL) -> None:
+        self.edition = edition
+        self.dependence = dependence(window)
+        self.question = window.current
+        self._own = find_candidates(window.current, edition, pool)
+        self._phrase_holders = _holding_phrase(window.current, edition, self._own)
+        self._fused = self._own.fused
+        self._logits: dict[int, float] = {}
+        if self.dependence is not Dependence.NONE:
+            both = " ".join(window.questions)
+            joined, weight = find_candidates(both, edition, pool), _BOTH_QUESTIONS_WEIGHT[self.dependence]
+            self._fused = (1 - weight) * self._own.fused + weight * joined.fused
+            if self.dependence is Dependence.FULL:
+                self.question, self._own, self._phrase_holders = both, joined, []
+
+    @cached_property
+    def signals(self) -> silence.Signals:
+        leading = best(self._own.fused, _LEADING)
+        calibrated = self.edition.has_vectors and self.edition.info.embedder == DEFAULT_EMBEDDER
+        return silence.Signals(
+            reranker=max(self._read(leading)),
+            coverage=float(self._own.keywords.coverage[leading].max()),
+            cosine=float(np.nanmax(self._own.cosines)) if calibrated else None,
+            passages=self.edition.info.passages,
+        )
+
+    @property
+    def addresses_question(self) -> bool:
+        return bool(self._phrase_holders) or silence.addresses(self.signals)
+
+    def top(self, count: int, *, read_all: bool = False) -> list[Fragment]:
+        """With `read_all`, every fragment returned has a reranker score."""
+        ordered = list(dict.fromkeys([*self._phrase_holders, *self._first_stage(max(count, _RERANKED))]))
+        floor = self._fused.max() - _CONTENDER_MARGIN
+        always = max(_LEADING, count if read_all else 0)
+        read = [
+            n for place, n in enumerate(ordered) if place < always or (place < _RERANKED and self._fused[n] > floor)
+        ]
+        logits = dict(zip(read, self._read(read), strict=True))
+        # An unread passage stays behind every one that was read.
+        scores = {number: self._score(number, logits.get(number, min(logits.values()))) for number in ordered}
+        return [
+            fragment_at(self.edition, number, scores[number], self._parts(number, logits.get(number)))
+            for number in sorted(ordered, key=lambda number: -scores[number])[:count]
+        ]
+
+    def fragment(self, number: int) -> Fragment:
+        """A passage found by other means, scored like the ranked ones."""
+        (logit,) = self._read([number])
+        return fragment_at(self.edition, number, self._score(number, logit), self._parts(number, logit))
+
+    def _first_stage(self, count: int) -> list[int]:
+        # The cosine only breaks ties: past the pool's end every fused score is zero.
+        return best(self._fused + 1e-4 * np.nan_to_num(self._own.cosines), count)
+
+    def _score(self, number: int, logit: float) -> float:
+        """From 0 to 1, and 1 more for holding the question word for word."""
+        blended = logit + _LOGITS_A_POINT * (float(self._fused[number]) - 1)
+        return (number in self._phrase_holders) + 1 / (1 + math.exp(-blended / 3))
+
+    def _parts(self, number: int, logit: float | None) -> dict[str, float]:
+        parts = {"keywords": self._own.keywords.scores[number], "vector": self._own.cosines[number], "reranker": logit}
+        return {name: float(value) for name, value in parts.items() if value is not None and not math.isnan(value)}
+
+    def _read(self, numbers: Sequence[int]) -> list[float]:
+        if unread := [number for number in numbers if number not in self._logits]:
+            texts = self.edition.texts
+            inputs = [indexed_text(passage.heading, texts.text_of(passage)) for passage in map(texts.passage, unread)]
+            self._logits.update(zip(unread, map(float, Reranker().score(self.question, inputs)), strict=True))
+        return [self._logits[number] for number in numbers]
+
+
+def _holding_phrase(question: str, edition: Edition, candidates: Candidates) -> list[int]:
+    """Passages that hold the question word for word, when it is long enough to be a quotation."""
+    phrase = bare(question)
+    if len(phrase.split()) < _PHRASE_WORDS:
+        return []
+    keywords = candidates.keywords
+    has_every_word = keywords.coverage > 0.999
+    pattern = re.compile(phrase_pattern(phrase), re.IGNORECASE)
+    return [
+        number
+        for number in best(keywords.scores * has_every_word, min(_PHRASE_CANDIDATES, int(has_every_word.sum())) or 1)
+        if pattern.search(edition.texts.text_of(edition.texts.passage(number)))
+    ][:_RERANKED]

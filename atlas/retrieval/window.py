@@ -1,0 +1,37 @@
+"""The window: two questions, and never more."""
+
+from dataclasses import dataclass
+
+from atlas.errors import AtlasError
+from ingest import canonical
+
+MAX_QUESTION_CHARACTERS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The only conversational context that retrieval or a model may see."""
+
+    current: str
+    previous: str | None = None
+
+    @classmethod
+    def of(cls, question: str, previous: str | None = None) -> "Window":
+        """From questions as they were typed."""
+        current = _cleaned(question)
+        if not any(map(str.isalnum, current)):
+            raise AtlasError("The question is empty. Write at least one word.")
+        return cls(current, _cleaned(previous or "") or None)
+
+    @property
+    def questions(self) -> list[str]:
+        """Oldest first."""
+        return [self.previous, self.current] if self.previous else [self.current]
+
+
+def _cleaned(question: str) -> str:
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        raise AtlasError(
+            f"The question has {len(question):,} characters and the limit is {MAX_QUESTION_CHARACTERS:,}. Shorten it."
+        )
+    return canonical(question)

@@ -1,0 +1,32 @@
+"""Settings, read from the environment."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from atlas.encoders import DEFAULT_EMBEDDER
+from atlas.errors import AtlasError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ATLAS_", env_ignore_empty=True, str_strip_whitespace=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("atlas"))
+    embedder: str = DEFAULT_EMBEDDER
+    model: str = "claude-sonnet-5-6"
+    model_timeout: float = Field(default=60, gt=0, description="Seconds of silence from the model.")
+    prompt_tokens: int = Field(default=8000, ge=1000, description="The budget of one request.")
+    api_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")
+    base_url: str | None = Field(default=None, validation_alias="ANTHROPIC_BASE_URL")
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise AtlasError(
+            f"ATLAS_{str(fault['loc'][0]).upper()} is wrong: {fault['msg']}. Correct or unset it."
+        ) from error

@@ -1,0 +1,24 @@
+"""Looks a sentence up in `en.toml` and `es.toml`."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from modes import Language, Localized
+
+
+@cache
+def catalog(language: Language) -> dict[str, str]:
+    """Every template of one language, by `table.key`."""
+    tables = tomllib.loads((files(__package__) / f"{language}.toml").read_text(encoding="utf-8"))
+    return {f"{table}.{key}": text for table, texts in tables.items() for key, text in texts.items()}
+
+
+def say(key: str, /, **values: object) -> Localized:
+    """The sentence in both languages. A value may itself be `Localized`."""
+
+    def fill(language: Language) -> str:
+        chosen = {name: value[language] if isinstance(value, Localized) else value for name, value in values.items()}
+        return catalog(language)[key].format(**chosen)
+
+    return Localized(en=fill("en"), es=fill("es"))
