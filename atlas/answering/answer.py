@@ -1,0 +1,108 @@
+"""From evidence to an answer, with a model or without one."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from atlas.answering.checker import check_line
+from atlas.answering.extractive import extract
+from atlas.answering.model import Endpoint, Reply
+from atlas.answering.pairs import pair_fragments
+from atlas.answering.protocol import parse_line, says_no_evidence, says_nothing
+from atlas.answering.request import build_request
+from atlas.answering.statements import Statement, Withheld
+from atlas.answering.support import with_doubts
+from atlas.errors import AtlasError
+from atlas.retrieval import Evidence
+from atlas.wording import Localized, say
+from modes import Mode
+
+Status = Literal["answered", "no_evidence", "failed"]
+OnStatement = Callable[[Statement], None]
+
+
+@dataclass(slots=True)
+class Answer:
+    """`unsent` numbers the fragments that the token budget kept out of the request."""
+
+    status: Status = "answered"
+    statements: list[Statement] = field(default_factory=list)
+    withheld: list[Withheld] = field(default_factory=list)
+    notices: list[Localized] = field(default_factory=list)
+    request: dict[str, Any] | None = None
+    reply: str | None = None
+    tokens: dict[str, int] = field(default_factory=dict)
+    unsent: list[int] = field(default_factory=list)
+    pairs: list[list[int]] = field(default_factory=list)
+    seconds: float = 0.0
+
+
+def answer(mode: Mode, evidence: Evidence, endpoint: Endpoint | None, on_statement: OnStatement) -> Answer:
+    if not evidence.fragments:
+        return Answer("no_evidence", notices=[say("notice.no_evidence")])
+    started = time.perf_counter()
+    if endpoint and mode.uses_model:
+        result = _ask_model(mode, evidence, endpoint, on_statement)
+    else:
+        result = _extract(mode, evidence, on_statement)
+    if mode.presentation.layout == "side_by_side":
+        result.pairs = pair_fragments(evidence)
+    if result.status == "no_evidence" and any(report.matches for report in evidence.wordings):
+        result.status = "answered"  # The wording is in the text, whatever the model made of it.
+    result.seconds = time.perf_counter() - started
+    return result
+
+
+def _extract(mode: Mode, evidence: Evidence, on_statement: OnStatement) -> Answer:
+    method = mode.presentation.without_model
+    result = Answer(statements=extract(method, evidence))
+    if mode.uses_model:
+        result.notices.append(say("notice.no_model", instead=say(f"without_model.{method}")))
+    for statement in result.statements:
+        on_statement(statement)
+    return result
+
+
+def _ask_model(mode: Mode, evidence: Evidence, endpoint: Endpoint, on_statement: OnStatement) -> Answer:
+    try:
+        request = build_request(mode, evidence.window, evidence.fragments, endpoint.model, endpoint.prompt_tokens)
+    except AtlasError as error:
+        return Answer("failed", notices=[say("failure.not_sent", cause=error)])
+    result = Answer(request=request.body)
+    result.unsent = [number for number in range(1, len(evidence.fragments) + 1) if number not in request.sent]
+    if result.unsent:
+        result.notices.append(say("notice.over_budget", numbers=", ".join(map(str, result.unsent))))
+
+    reply = Reply(endpoint, request.body)
+    abstained = False
+    for line in reply.lines():
+        if says_no_evidence(line):
+            abstained = True
+        elif not says_nothing(line):
+            checked = check_line(line, mode, request.sent)
+            if isinstance(checked, Withheld):
+                result.withheld.append(checked)
+                continue
+            for statement in map(with_doubts, checked):
+                result.statements.append(statement)
+                on_statement(statement)
+    result.reply, result.tokens = reply.text, {"estimated_input": request.estimated_tokens, **reply.tokens}
+    _conclude(result, reply, abstained)
+    return result
+
+
+def _conclude(result: Answer, reply: Reply, abstained: bool) -> None:
+    if line := reply.unfinished_line:
+        operation = parsed.operation if (parsed := parse_line(line)) else None
+        result.withheld.append(Withheld(line=line, operation=operation, rule="cut", explanation=say("withheld.cut")))
+    if reply.failure:
+        result.status = "failed"
+        result.notices.append(reply.failure)
+    elif abstained and not result.statements:
+        result.status = "no_evidence"
+        result.notices.append(say("notice.model_found_nothing"))
+    elif not result.statements:
+        result.notices.append(say("notice.all_withheld"))
+    if result.withheld:
+        result.notices.append(say("notice.withheld", count=len(result.withheld)))

@@ -1,0 +1,74 @@
+"""Answers with no model: the text's own sentences, chosen and arranged."""
+
+from collections.abc import Callable, Sequence
+
+from rapidfuzz import fuzz, utils
+
+from atlas.answering.statements import Statement, quoting
+from atlas.answering.themes import themes
+from atlas.retrieval import Evidence, Fragment
+from modes import Method
+
+_SUMMARY_SENTENCES = 4
+_PREMISES = 5
+_REPEAT_SIMILARITY = 85
+
+
+def extract(method: Method, evidence: Evidence) -> list[Statement]:
+    """Corpus by corpus, so that no answer blends two."""
+    return [
+        statement
+        for corpus, fragments in evidence.by_corpus().items()
+        for statement in _METHODS[method](corpus, fragments, evidence)
+    ]
+
+
+def _passages(_corpus: str, fragments: Sequence[Fragment], _evidence: Evidence) -> list[Statement]:
+    return [quoting(quote) for fragment in fragments for quote in fragment.best_quotes()]
+
+
+def _summary(_corpus: str, fragments: Sequence[Fragment], _evidence: Evidence) -> list[Statement]:
+    candidates = [
+        (fragment, fragment.sentences[index]) for fragment in fragments for index in fragment.best_sentences()
+    ]
+    # A sentence counts for its own score and its passage's: out of context it may only seem apt.
+    candidates.sort(key=lambda pair: -((pair[1].score or 0) + pair[0].scores.get("reranker", 0)))
+    chosen: list[tuple[Fragment, int, int]] = []
+    texts: list[str] = []
+    for fragment, sentence in candidates:
+        text = fragment.text_of(sentence)
+        if not any(fuzz.ratio(text, other, processor=utils.default_process) >= _REPEAT_SIMILARITY for other in texts):
+            chosen.append((fragment, sentence.start, sentence.end))
+            texts.append(text)
+    in_source_order = sorted(chosen[:_SUMMARY_SENTENCES], key=lambda choice: (choice[0].passage, choice[1]))
+    return [quoting(fragment.quote(start, end)) for fragment, start, end in in_source_order]
+
+
+def _definitions(corpus: str, fragments: Sequence[Fragment], evidence: Evidence) -> list[Statement]:
+    defining = [quote for report in evidence.terms if report.corpus == corpus for quote in report.definitions]
+    return list(map(quoting, defining)) or _summary(corpus, fragments, evidence)
+
+
+def _wording(corpus: str, fragments: Sequence[Fragment], evidence: Evidence) -> list[Statement]:
+    """Only where the wording stands: pointing at other sentences would hint at a verdict."""
+    return [quoting(match.quote) for report in evidence.wordings if report.corpus == corpus for match in report.matches]
+
+
+def _premises(_corpus: str, fragments: Sequence[Fragment], _evidence: Evidence) -> list[Statement]:
+    """Each best sentence with the one after it, which so often gives the reason or the consequence."""
+    premises = []
+    for fragment in fragments[:_PREMISES]:
+        best = fragment.best_sentences()[0]
+        premises += fragment.quote_sentences(range(best, min(best + 2, len(fragment.sentences))))
+    return list(map(quoting, premises))
+
+
+_METHODS: dict[Method, Callable[[str, Sequence[Fragment], Evidence], list[Statement]]] = {
+    "passages": _passages,
+    "summary": _summary,
+    "definitions": _definitions,
+    "themes": themes,
+    "pairs": _passages,
+    "wording": _wording,
+    "premises": _premises,
+}

@@ -1,0 +1,24 @@
+"""Pairs each corpus's fragments with the closest of the others', for reading side by side."""
+
+from atlas.encoders import Embedder
+from atlas.retrieval import Evidence
+
+
+def pair_fragments(evidence: Evidence) -> list[list[int]]:
+    """Rows of fragment numbers, counted from 1, with at most one from each corpus in a row."""
+    from scipy.optimize import linear_sum_assignment  # Slow to import, and only comparisons need it.
+
+    fragments = evidence.fragments
+    if not fragments:
+        return []
+    # One embedder for all, since the editions' own vectors may come from different ones.
+    vectors = Embedder(evidence.editions[0].embedder).embed_passages([fragment.text for fragment in fragments])
+    rows: list[list[int]] = []
+    for corpus in evidence.by_corpus():
+        own = [index for index, fragment in enumerate(fragments) if fragment.corpus == corpus]
+        closeness = vectors[[row[0] for row in rows]] @ vectors[own].T
+        paired_rows, partners = linear_sum_assignment(closeness, maximize=True)
+        for row, partner in zip(paired_rows, partners, strict=True):
+            rows[row].append(own[partner])
+        rows += [[index] for position, index in enumerate(own) if position not in partners]
+    return [[index + 1 for index in row] for row in sorted(rows, key=len, reverse=True)]

@@ -1,0 +1,57 @@
+"""Reads a line of the reply. Lenient about form; the checker is strict about substance."""
+
+import re
+from dataclasses import dataclass
+
+from ingest import canonical
+
+_LINE = re.compile(
+    r"(?:[-*+•>#\s]|\d+[.)])*[*_`]*(?P<operation>[^\W\d_]+)[*_`\s]*:(?:[*_`]+(?=\s|\[|$))?\s*(?P<rest>.*)"
+)
+_BRACKETS = re.compile(r"[*_`]*\[(\s*\d+\s*\.[^\[\]]*|\s*\d{1,2}\s*)\][*_`]*")
+_CITATION = re.compile(r"(\d{1,6})\.(\d{1,6})(?:[-–—](?:\1\.)?(\d{1,6}))?")
+_NO_EVIDENCE = re.compile(r"[\W_]*no[\W_]{0,2}evidence[\W_]*", re.IGNORECASE)
+_DECORATION = re.compile(r"[\W_]*|```\w*")
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """Sentences `first` to `last` of a fragment, all counted from 1."""
+
+    fragment: int
+    first: int
+    last: int
+
+
+@dataclass(frozen=True, slots=True)
+class ReplyLine:
+    """`unreadable` holds what was written as a citation but names no sentences."""
+
+    operation: str
+    text: str
+    citations: list[Citation]
+    unreadable: list[str]
+
+
+def says_no_evidence(line: str) -> bool:
+    return bool(_NO_EVIDENCE.fullmatch(line))
+
+
+def says_nothing(line: str) -> bool:
+    """A blank line, a rule or a code fence."""
+    return bool(_DECORATION.fullmatch(line.strip()))
+
+
+def parse_line(line: str) -> ReplyLine | None:
+    found = _LINE.fullmatch(canonical(line))
+    if not found:
+        return None
+    citations, unreadable = [], []
+    for brackets in _BRACKETS.findall(found["rest"]):
+        for item in re.split("[,;]", brackets.replace(" ", "")):
+            if cited := _CITATION.fullmatch(item):
+                citations.append(Citation(int(cited[1]), int(cited[2]), int(cited[3] or cited[2])))
+            else:
+                unreadable.append(item)
+    text = re.sub(rf"(?:\s*{_BRACKETS.pattern})(?:[\s,;]*{_BRACKETS.pattern})*", "", found["rest"]).strip()
+    return ReplyLine(found["operation"].lower(), re.sub(r"(?<=[^.]\.)\.$", "", text), citations, unreadable)

@@ -1,0 +1,65 @@
+"""Groups fragments by meaning, and names each group by the words that set it apart."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from atlas.answering.statements import Statement
+from atlas.encoders import Embedder
+from atlas.library.search_keys import search_keys, words
+from atlas.retrieval import Evidence, Fragment
+from atlas.retrieval.questions import is_function_word
+from ingest.language import word_frequency
+
+_FRAGMENTS_A_THEME = 4
+_WORDS_A_THEME = 4
+_COMMONEST = 6.0
+
+
+def themes(corpus: str, fragments: Sequence[Fragment], evidence: Evidence) -> list[Statement]:
+    info = next(info for info in evidence.editions if info.name == corpus)
+    return [
+        Statement(
+            operation="theme",
+            text=", ".join(_distinctive_words(group, fragments, info.language)) or group[0].ref,
+            quotes=[quote for fragment in group for quote in fragment.quote_sentences(fragment.best_sentences()[:1])],
+        )
+        for group in _groups(fragments, Embedder(info.embedder))
+    ]
+
+
+def _groups(fragments: Sequence[Fragment], embedder: Embedder) -> list[list[Fragment]]:
+    """The group of the best fragment first; within a group, the book's order."""
+    from scipy.cluster.hierarchy import fcluster, linkage  # Slow to import, and only maps need it.
+
+    labels = [1]
+    if len(fragments) > 1:
+        vectors = embedder.embed_passages([fragment.text for fragment in fragments])
+        labels = fcluster(linkage(vectors, "ward"), max(2, round(len(fragments) / _FRAGMENTS_A_THEME)), "maxclust")
+    groups: dict[int, list[Fragment]] = {}
+    for label, fragment in zip(labels, fragments, strict=True):
+        groups.setdefault(label, []).append(fragment)
+    return [sorted(group, key=lambda fragment: fragment.passage) for group in groups.values()]
+
+
+def _distinctive_words(group: Sequence[Fragment], fragments: Sequence[Fragment], language: str) -> list[str]:
+    """Frequent in the group, scarce in the other fragments, and not common in the language."""
+    spellings: dict[str, Counter[str]] = {}
+    inside: Counter[str] = Counter()
+    outside: Counter[str] = Counter()
+    for fragment in fragments:
+        stems = {
+            word: search_keys(word, language)[0]
+            for word in words(fragment.text)
+            if len(word) > 3 and word.isalpha() and not is_function_word(word, language)
+        }
+        (inside if fragment in group else outside).update(sorted(set(stems.values())))
+        if fragment in group:
+            for word in filter(stems.__contains__, words(fragment.text)):
+                spellings.setdefault(stems[word], Counter())[word] += 1
+
+    def weight(stem: str) -> float:
+        contrast = inside[stem] / len(group) - outside[stem] / max(1, len(fragments) - len(group))
+        rarity = _COMMONEST - max(3.5, word_frequency(spellings[stem].most_common(1)[0][0], language))
+        return float(contrast * rarity * spellings[stem].total() ** 0.5)
+
+    return [spellings[stem].most_common(1)[0][0] for stem in sorted(inside, key=weight, reverse=True)[:_WORDS_A_THEME]]

@@ -1,0 +1,35 @@
+"""Estimates a prompt's size without calling the model."""
+
+from functools import cache
+
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from tiktoken import Encoding
+from tiktoken.load import data_gym_to_mergeable_bpe_ranks
+from tiktoken_ext.openai_public import r50k_pat_str
+
+from atlas.errors import AtlasError
+
+# The vocabulary of tiktoken's gpt2 encoding, from the hub that the models already come from.
+_REPOSITORY = "openai-community/gpt2"
+
+
+def count_tokens(text: str) -> int:
+    """GPT-2's count, which runs high on Spanish and so errs on the safe side."""
+    return len(_encoding().encode_ordinary(text))
+
+
+@cache
+def _encoding() -> Encoding:
+    ranks = data_gym_to_mergeable_bpe_ranks(_fetch("merges.txt"), _fetch("vocab.json"))
+    return Encoding("gpt2", pat_str=r50k_pat_str, mergeable_ranks=ranks, special_tokens={})
+
+
+def _fetch(name: str) -> str:
+    cached = try_to_load_from_cache(_REPOSITORY, name)
+    try:
+        return cached if isinstance(cached, str) else str(hf_hub_download(_REPOSITORY, name))
+    except OSError as error:
+        raise AtlasError(
+            f"The vocabulary for counting tokens ({_REPOSITORY}) could not be downloaded. "
+            "Check that huggingface.co can be reached; it is needed once."
+        ) from error

@@ -1,0 +1,124 @@
+"""Commands that put a question: `search`, `ask`, `chat`, `compare-modes`; and `modes`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from atlas import Atlas, AtlasError, Turn
+from atlas.cli.options import Conversation, Corpora, Json, ModeName, Previous, Question
+from atlas.cli.terminal import plain, report, write, write_json
+from atlas.cli.turns import reference, write_comparison, write_statement, write_turn
+from atlas.turn import new_id
+
+commands = typer.Typer()
+
+
+@commands.command()
+def search(
+    question: Question,
+    corpora: Corpora,
+    k: Annotated[int, typer.Option("-k", help="How many fragments.")] = 10,
+    previous: Previous = None,
+    as_json: Json = False,
+) -> None:
+    """Rank passages. It never abstains, and saves nothing."""
+    atlas = Atlas()
+    fragments = atlas.search(question, corpora, k, previous)
+    for notice in atlas.search_notices(corpora):
+        report(notice)
+    if as_json:
+        write_json(fragments)
+        return
+    for fragment in fragments:
+        write(reference(fragment) + plain(f"  {fragment.score:.2f}", "dim"), fragment.text, "")
+
+
+@commands.command()
+def ask(
+    question: Question,
+    corpora: Corpora,
+    mode: ModeName = "literal",
+    previous: Previous = None,
+    conversation: Conversation = None,
+    as_json: Json = False,
+) -> None:
+    """Answer one question under a mode, and save the turn."""
+    if as_json:
+        write_json(Atlas().ask(question, corpora, mode, previous, conversation))
+    else:
+        _ask_aloud(Atlas(), question, corpora, mode, previous, conversation)
+
+
+@commands.command()
+def chat(
+    corpora: Corpora, mode: ModeName = "literal", conversation: Conversation = None, as_json: Json = False
+) -> None:
+    """Answer one question a line, keeping the window. /clear empties it."""
+    atlas = Atlas()
+    atlas.check_selection(corpora, mode)
+    conversation = conversation or new_id()
+    previous = None
+    if sys.stdin.isatty():
+        report("One question a line. /clear empties the window; Ctrl-D leaves.")
+    for line in filter(None, map(str.strip, sys.stdin)):
+        if line == "/clear":
+            previous = None
+            continue
+        try:
+            if as_json:
+                turn = atlas.ask(line, corpora, mode, previous, conversation)
+                write_json(turn, one_line=True)
+            else:
+                turn = _ask_aloud(atlas, line, corpora, mode, previous, conversation)
+            previous = turn.question
+        except AtlasError as error:
+            report(str(error))
+
+
+def _ask_aloud(
+    atlas: Atlas, question: str, corpora: list[str], mode: str, previous: str | None, conversation: str | None
+) -> Turn:
+    streams = atlas.has_model and atlas.mode(mode).uses_model
+    turn = atlas.ask(question, corpora, mode, previous, conversation, on_statement=write_statement if streams else None)
+    write_turn(turn, with_statements=not streams)
+    return turn
+
+
+@commands.command()
+def compare_modes(
+    question: Annotated[str | None, typer.Argument(help="Leave it out when giving --turn.")] = None,
+    *,
+    modes: Annotated[list[str], typer.Option("--mode", "-m", help="Give two or more.")],
+    corpora: Annotated[list[str] | None, typer.Option("--corpus", "-c")] = None,
+    turn: Annotated[str | None, typer.Option(help="Take the window and corpora from this saved turn.")] = None,
+    previous: Previous = None,
+    conversation: Conversation = None,
+    own_fragments: Annotated[bool, typer.Option("--own-fragments", help="Let each mode retrieve for itself.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Put one question under several modes, and save the result."""
+    atlas = Atlas()
+    if turn and not question and not previous:
+        saved = atlas.transcript.turn(turn)
+        question, previous, corpora = saved.question, saved.previous, corpora or saved.corpora
+    elif turn or not question:
+        raise AtlasError("Give either a question or --turn, which brings its own window.")
+    comparison = atlas.compare_modes(
+        question, corpora or [], modes, previous, conversation, same_fragments=not own_fragments
+    )
+    (write_json if as_json else write_comparison)(comparison)
+
+
+@commands.command()
+def modes(as_json: Json = False) -> None:
+    """List the modes and their rules."""
+    found, faults = Atlas().modes()
+    if as_json:
+        write_json(found)
+    else:
+        for mode in found:
+            write(plain(mode.name, "bold") + plain(f": {mode.purpose.en}"))
+            write(f"  allowed: {', '.join(mode.allowed)}", f"  restricted: {', '.join(mode.restricted)}")
+    if faults:
+        raise AtlasError("\n".join(faults))

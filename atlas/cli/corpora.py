@@ -1,0 +1,66 @@
+"""Commands about corpora: `ingest`, `corpora` and `show`."""
+
+from typing import Annotated
+
+import typer
+
+from atlas import Atlas
+from atlas.cli.options import Json
+from atlas.cli.terminal import progress_bar, report, write, write_json, write_table
+from atlas.cli.turns import reference
+from corpora import catalog
+
+commands = typer.Typer()
+
+
+@commands.command()
+def ingest(
+    name: Annotated[str, typer.Argument(help="A name from the catalog, or one for your own corpus.")],
+    paths: Annotated[list[str] | None, typer.Argument(help="Files, folders, a manifest, or a catalog archive.")] = None,
+    language: Annotated[str | None, typer.Option(help="Such as es or en. Detected if left out.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of text files that are not UTF-8.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Read and index a corpus. Unchanged input is left as it is."""
+    with progress_bar() as progress:
+        result = Atlas().ingest(name, paths or [], language=language, encoding=encoding, progress=progress)
+    for warning in result.warnings:
+        report(f"Warning: {warning}")
+    if as_json:
+        write_json(result)
+    else:
+        outcome = "published as" if result.changed else "unchanged, still"
+        write(
+            f"{result.name}: {result.paragraphs:,} paragraphs in {result.passages:,} passages; "
+            f"{outcome} edition {result.edition}."
+        )
+
+
+@commands.command()
+def corpora(as_json: Json = False) -> None:
+    """List the installed corpora."""
+    installed = Atlas().corpora()
+    if as_json:
+        write_json(installed)
+        return
+    if installed:
+        write_table(
+            ["Name", "Title", "Language", "Paragraphs", "Words", "Edition"],
+            [(c.name, c.title, c.language, f"{c.paragraphs:,}", f"{c.words:,}", c.edition) for c in installed],
+        )
+    if others := sorted(catalog().keys() - {corpus.name for corpus in installed}):
+        report(f"In the catalog, not installed: {', '.join(others)}. Add one with: atlas ingest NAME")
+
+
+@commands.command()
+def show(
+    name: str,
+    ref: Annotated[str, typer.Argument(help="Such as 1:0.1, 1:0.1-3, 1:0, T-2.1.3 or 'p. 12'.")],
+    as_json: Json = False,
+) -> None:
+    """Print the text at a reference."""
+    quote = Atlas().show(name, ref)
+    if as_json:
+        write_json(quote)
+    else:
+        write(reference(quote), quote.text)

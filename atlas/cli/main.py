@@ -1,0 +1,41 @@
+"""Gathers the commands, and turns every user's mistake into one message."""
+
+import io
+import logging
+import sys
+
+import typer
+
+from atlas.cli import asking, auditing, corpora, serving, transcript
+from atlas.cli.terminal import report
+from atlas.errors import AtlasError
+
+commands = typer.Typer(
+    help="Explore fixed corpora through literal fragments.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module in (serving, corpora, asking, auditing):
+    commands.add_typer(module.commands)
+commands.add_typer(transcript.commands, name="transcript")
+
+
+def main() -> None:
+    # Books are not ASCII, whatever the locale says.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    log = logging.getLogger("atlas")
+    log.setLevel(logging.INFO)
+    log.addHandler(logging.StreamHandler())
+    log.propagate = False
+    try:
+        commands(prog_name="atlas")
+    except AtlasError as error:
+        report(str(error))
+        sys.exit(1)
+    except OSError as error:
+        report(f"{error}. Check the path, its permissions and the free disk space.")
+        sys.exit(1)

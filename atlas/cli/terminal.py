@@ -1,0 +1,83 @@
+"""Data goes to standard output and everything else to standard error, always as plain text."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from pydantic_core import to_json
+from rich import progress as bars
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ingest import Progress
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_READING_WIDTH = 100
+
+
+def plain(text: str, style: str = "") -> Text:
+    """No markup is read in it, and no control character can drive the terminal."""
+    return Text(_CONTROL.sub("\ufffd", text), style)
+
+
+def write(*lines: Text | str) -> None:
+    """Wrapped for a person; left on one line for a pipe, where it will be searched."""
+    console = Console(highlight=False)
+    for line in lines:
+        text = plain(line) if isinstance(line, str) else line
+        console.print(text, soft_wrap=not console.is_terminal, width=min(console.width, _READING_WIDTH))
+
+
+def write_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for header in headers:
+        table.add_column(plain(header), overflow="fold")
+    for row in rows:
+        table.add_row(*(plain(str(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+
+
+def write_json(data: object, *, one_line: bool = False) -> None:
+    text = to_json(data, indent=None if one_line else 2).decode()
+    # JSON may hold these raw, but a terminal or a line reader would act on them.
+    print(re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text), flush=True)
+
+
+def report(message: str) -> None:
+    print(plain(message).plain, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    console = Console(stderr=True)
+    columns = (
+        bars.TextColumn("{task.description}"),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    tasks: dict[str, bars.TaskID] = {}
+    logged_tenth = 0
+
+    def advance(stage: str, done: int, total: int) -> None:
+        nonlocal logged_tenth
+        if stage not in tasks:
+            for finished in tasks.values():
+                bar.update(finished, visible=False)
+            tasks[stage], logged_tenth = bar.add_task(stage, total=total or None), 0
+            bar.start()
+        bar.update(tasks[stage], completed=done)
+        seconds_left = bar.tasks[-1].time_remaining
+        # A log cannot show a bar, so a long stage gets a line for each tenth.
+        if not console.is_terminal and seconds_left and seconds_left > 2 and 10 * done // total > logged_tenth:
+            logged_tenth = 10 * done // total
+            report(f"{stage}: {done / total:.0%}, about {seconds_left:.0f} s left")
+
+    bar = bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    try:
+        yield advance
+    finally:
+        if console.is_terminal:
+            bar.stop()

@@ -1,0 +1,96 @@
+"""`atlas transcript`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from atlas import Atlas
+from atlas.cli.options import Json
+from atlas.cli.terminal import plain, report, write, write_json, write_table
+from atlas.cli.turns import write_receipt, write_turn
+from atlas.rendering.markdown import as_markdown
+
+commands = typer.Typer(help="Read, search, export and tidy the saved turns.", no_args_is_help=True)
+
+AnyId = Annotated[str, typer.Argument(metavar="ID", help="A conversation's id, or a turn's.")]
+CorpusFilter = Annotated[str | None, typer.Option("--corpus", "-c", help="Only turns that searched this corpus.")]
+ModeFilter = Annotated[str | None, typer.Option("--mode", "-m", help="Only turns in this mode.")]
+
+
+class Format(StrEnum):
+    MARKDOWN = "markdown"
+    JSON = "json"
+
+
+@commands.command("list")
+def list_conversations(corpus: CorpusFilter = None, mode: ModeFilter = None, as_json: Json = False) -> None:
+    """List conversations, most recent first."""
+    found = Atlas().transcript.conversations(corpus=corpus, mode=mode)
+    if as_json:
+        write_json(found)
+    elif found:
+        rows = [(c.id, f"{c.updated.astimezone():%Y-%m-%d %H:%M}", c.turns, c.title) for c in found]
+        write_table(["Conversation", "Last turn", "Turns", "Title"], rows)
+    else:
+        report("No saved conversation matches. Start one with: atlas ask QUESTION -c NAME")
+
+
+@commands.command()
+def show(
+    any_id: AnyId,
+    receipt: Annotated[bool, typer.Option("--receipt", help="Print each turn's receipt too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print turns exactly as they were."""
+    turns = Atlas().transcript.find(any_id)
+    if as_json:
+        write_json(turns)
+        return
+    for turn in turns:
+        write(plain(turn.question, "bold"), "")
+        write_turn(turn)
+        if receipt:
+            write_receipt(turn)
+
+
+@commands.command()
+def search(text: str, corpus: CorpusFilter = None, mode: ModeFilter = None, as_json: Json = False) -> None:
+    """Find turns by the words of their questions, answers and fragments."""
+    turns = Atlas().transcript.search(text, corpus=corpus, mode=mode)
+    if as_json:
+        write_json(turns)
+    elif turns:
+        write_table(
+            ["Turn", "Conversation", "Mode", "Question"], [(t.id, t.conversation, t.mode, t.question) for t in turns]
+        )
+    else:
+        report("No saved turn has all those words.")
+
+
+@commands.command()
+def export(
+    any_id: AnyId, form: Annotated[Format, typer.Option("--format")] = Format.MARKDOWN, as_json: Json = False
+) -> None:
+    """Print turns as Markdown, or as JSON with their receipts."""
+    turns = Atlas().transcript.find(any_id)
+    if as_json or form is Format.JSON:
+        write_json(turns)
+    else:
+        print(as_markdown(turns))
+
+
+@commands.command()
+def rename(conversation: str, title: str) -> None:
+    """Give a conversation another title."""
+    Atlas().transcript.rename(conversation, title)
+
+
+@commands.command()
+def delete(conversation: str, as_json: Json = False) -> None:
+    """Delete a conversation and its turns for good."""
+    Atlas().transcript.delete(conversation)
+    if as_json:
+        write_json({"deleted": conversation})
+    else:
+        report(f"Deleted conversation {conversation}.")

@@ -1,0 +1,175 @@
+"""Saved turns: a record for people, which retrieval and models never read."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from atlas.errors import AtlasError
+from atlas.library.search_keys import fold_accents, words
+from atlas.transcript.migrations import migrate
+from atlas.turn import Turn
+from ingest import canonical
+
+LOCAL_OWNER = "local"
+_TITLE_CHARACTERS = 200
+
+_FILTERS = """
+    turns.owner = :owner
+    AND (:mode IS NULL OR mode = :mode)
+    AND (:corpus IS NULL OR position IN (SELECT turn FROM turn_editions WHERE corpus = :corpus))
+"""
+_HAS_WORDS = "position IN (SELECT rowid FROM turn_words WHERE turn_words MATCH :words)"
+
+
+class Conversation(BaseModel, frozen=True):
+    """`turns` counts the turns that passed the filters that it was listed with."""
+
+    id: str
+    title: str
+    created: datetime
+    updated: datetime
+    turns: int
+
+
+class Transcript:
+    def __init__(self, path: Path, owner: str = LOCAL_OWNER) -> None:
+        self._path = path
+        self._owner = owner
+
+    def check(self) -> None:
+        """Raise now if a turn could not be saved, before a model is paid to write it."""
+        self._rows("SELECT 1")
+
+    def save(self, turn: Turn) -> None:
+        texts = [
+            turn.question,
+            *(part.text for part in turn.statements),
+            *(f"{f.ref} {f.text}" for f in turn.fragments),
+        ]
+        with self._transaction() as database:
+            database.execute(
+                "INSERT OR IGNORE INTO conversations VALUES (?, ?, ?)",
+                (self._owner, turn.conversation, turn.question[:_TITLE_CHARACTERS]),
+            )
+            position = database.execute(
+                "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                (turn.id, self._owner, turn.conversation, turn.created.isoformat(), turn.mode, turn.model_dump_json()),
+            ).lastrowid
+            database.executemany(
+                "INSERT INTO turn_editions VALUES (?, ?, ?, ?)",
+                [(position, self._owner, source.corpus, source.edition) for source in turn.receipt.editions],
+            )
+            database.execute(
+                "INSERT INTO turn_words (rowid, words, owner) VALUES (?, ?, ?)",
+                (position, fold_accents("\n".join(texts)), self._owner),
+            )
+
+    def conversations(
+        self, text: str = "", *, corpus: str | None = None, mode: str | None = None
+    ) -> list[Conversation]:
+        """Most recent first. `text` is looked for in titles as well as in turns."""
+        matching = f"AND ({_HAS_WORDS} OR instr(folded(title), :title))" if words(text) else ""
+        rows = self._rows(
+            f"""SELECT conversations.id, title, min(created), max(created), count(*)
+            FROM turns JOIN conversations ON conversations.id = conversation AND conversations.owner = turns.owner
+            WHERE {_FILTERS} {matching} GROUP BY conversations.id ORDER BY max(position) DESC""",
+            words=_match(text),
+            title=fold_accents(canonical(text)),
+            corpus=corpus,
+            mode=mode,
+        )
+        return [Conversation(**dict(zip(Conversation.model_fields, row, strict=True))) for row in rows]
+
+    def search(self, text: str, *, corpus: str | None = None, mode: str | None = None) -> list[Turn]:
+        """Turns whose question, answer or fragments have all the words, most recent first."""
+        if not words(text):
+            return []
+        where = f"{_FILTERS} AND {_HAS_WORDS} ORDER BY position DESC"
+        return self._turns(where, words=_match(text), corpus=corpus, mode=mode)
+
+    def turns(self, conversation: str) -> list[Turn]:
+        """Oldest first; none if there is no such conversation."""
+        return self._turns("owner = :owner AND conversation = :id ORDER BY position", id=conversation)
+
+    def turn(self, turn_id: str) -> Turn:
+        found = self._turns("owner = :owner AND id = :id", id=turn_id)
+        if not found:
+            raise AtlasError(f"There is no turn '{turn_id}'. Find its id with: atlas transcript show CONVERSATION")
+        return found[0]
+
+    def find(self, any_id: str) -> list[Turn]:
+        """A conversation's turns, or the one turn that has this id."""
+        found = self.turns(any_id) or self._turns("owner = :owner AND id = :id", id=any_id)
+        if not found:
+            raise _unknown(any_id)
+        return found
+
+    def all_turns(self) -> Iterator[Turn]:
+        for conversation in reversed(self.conversations()):
+            yield from self.turns(conversation.id)
+
+    def filter_values(self) -> tuple[list[str], list[str]]:
+        """The corpora and the modes of saved turns, whether or not they are still installed."""
+        corpora = self._rows("SELECT DISTINCT corpus FROM turn_editions WHERE owner = :owner ORDER BY 1")
+        modes = self._rows("SELECT DISTINCT mode FROM turns WHERE owner = :owner ORDER BY 1")
+        return [name for (name,) in corpora], [name for (name,) in modes]
+
+    def cited_editions(self, corpus: str) -> set[str]:
+        """Over all owners, since corpora are shared."""
+        return {
+            edition
+            for (edition,) in self._rows("SELECT edition FROM turn_editions WHERE corpus = :corpus", corpus=corpus)
+        }
+
+    def rename(self, conversation: str, title: str) -> None:
+        title = canonical(title)
+        if not 0 < len(title) <= _TITLE_CHARACTERS:
+            raise AtlasError(f"A title needs between 1 and {_TITLE_CHARACTERS} characters.")
+        query = "UPDATE conversations SET title = :title WHERE owner = :owner AND id = :id RETURNING id"
+        if not self._rows(query, title=title, id=conversation):
+            raise _unknown(conversation)
+
+    def delete(self, conversation: str) -> None:
+        if not self._rows("DELETE FROM conversations WHERE owner = :owner AND id = :id RETURNING id", id=conversation):
+            raise _unknown(conversation)
+        # Until it is merged, the search index still holds the deleted words.
+        self._rows("INSERT INTO turn_words (turn_words) VALUES ('optimize')")
+
+    def _turns(self, where: str, **values: object) -> list[Turn]:
+        return [
+            Turn.model_validate_json(body) for (body,) in self._rows(f"SELECT body FROM turns WHERE {where}", **values)
+        ]
+
+    def _rows(self, query: str, **values: object) -> list[Any]:
+        with self._transaction() as database:
+            return database.execute(query, {"owner": self._owner, **values}).fetchall()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self._path, timeout=30)) as database:
+                migrate(database, self._path)
+                database.execute("PRAGMA foreign_keys = ON")
+                database.execute("PRAGMA secure_delete = ON")
+                database.create_function("folded", 1, fold_accents, deterministic=True)
+                with database:
+                    yield database
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise AtlasError(
+                f"The transcript {self._path} cannot be used ({error}). Check the disk's space and permissions."
+            ) from error
+
+
+def _match(text: str) -> str:
+    """Each word in quotes, so that none is read as a search operator."""
+    return " ".join(f'"{fold_accents(word)}"' for word in words(canonical(text)))
+
+
+def _unknown(conversation: str) -> AtlasError:
+    return AtlasError(f"There is no conversation '{conversation}'. See them with: atlas transcript list")

@@ -1,0 +1,150 @@
+"""A turn, as it is returned, printed and saved. The saved form is its JSON, so fields are only ever added."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import BaseModel, computed_field
+
+from atlas.answering import Answer, Statement, Status, Withheld
+from atlas.library import Quote
+from atlas.retrieval import Evidence, Fragment, TermReport, Verdict, WordingReport
+from atlas.wording import Localized, say
+from modes import Mode, Retrieval
+
+
+class EditionUsed(BaseModel, frozen=True):
+    corpus: str
+    title: str
+    edition: str
+    embedder: str
+
+
+class Receipt(BaseModel, frozen=True):
+    """What influenced a turn, beside the window, fragments and request on the turn itself.
+
+    `retrieval` is the mode's own, except where several modes shared their fragments.
+    """
+
+    editions: list[EditionUsed]
+    mode: Mode
+    retrieval: Retrieval
+    searched_with_previous: bool
+    model: str | None
+    reply: str | None
+    tokens: dict[str, int]
+    seconds: dict[str, float]
+    not_sent: list[Localized]
+
+
+class Turn(BaseModel, frozen=True):
+    """Turns made together to compare modes share a `comparison` id."""
+
+    id: str
+    conversation: str
+    comparison: str | None = None
+    created: datetime
+    mode: str
+    corpora: list[str]
+    window: list[str]
+    status: Status
+    fragments: list[Fragment]
+    statements: list[Statement]
+    withheld: list[Withheld]
+    request: dict[str, Any] | None
+    localized_notices: list[Localized]
+    silent: list[str]
+    terms: list[TermReport]
+    wordings: list[WordingReport]
+    pairs: list[list[int]]
+    receipt: Receipt
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def notices(self) -> list[str]:
+        return [notice.en for notice in self.localized_notices]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def wording(self) -> Verdict | None:
+        """The closest that any selected corpus comes to the wording checked."""
+        verdicts = {report.verdict for report in self.wordings}
+        closest_first: list[Verdict] = ["exact", "altered", "absent"]
+        return next((verdict for verdict in closest_first if verdict in verdicts), None)
+
+    @property
+    def question(self) -> str:
+        return self.window[-1]
+
+    @property
+    def previous(self) -> str | None:
+        return self.window[0] if len(self.window) > 1 else None
+
+    def cited(self) -> list[Quote]:
+        """Every quote that the answer shows."""
+        return [
+            *(quote for statement in self.statements for quote in statement.quotes),
+            *(match.quote for report in self.wordings for match in report.matches),
+            *(quote for report in self.terms for quote in [report.first_use, *report.definitions]),
+        ]
+
+    def fragment_number(self, quote: Quote) -> int | None:
+        """Counted from 1, as in the request."""
+        return next((number for number, fragment in enumerate(self.fragments, 1) if fragment.holds(quote)), None)
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+def record_turn(
+    mode: Mode, evidence: Evidence, answer: Answer, *, conversation: str, comparison: str | None = None
+) -> Turn:
+    receipt = Receipt(
+        editions=[
+            EditionUsed(corpus=i.name, title=i.title, edition=i.edition, embedder=i.embedder) for i in evidence.editions
+        ],
+        mode=mode,
+        retrieval=evidence.retrieval,
+        searched_with_previous=evidence.searched_with_previous,
+        model=answer.request["model"] if answer.request else None,
+        reply=answer.reply,
+        tokens=answer.tokens,
+        seconds={"retrieval": round(evidence.seconds, 3), "answer": round(answer.seconds, 3)},
+        not_sent=_not_sent(evidence, answer),
+    )
+    return Turn(
+        id=new_id(),
+        conversation=conversation,
+        comparison=comparison,
+        created=datetime.now(UTC),
+        mode=mode.name,
+        corpora=[info.name for info in evidence.editions],
+        window=evidence.window.questions,
+        status=answer.status,
+        fragments=evidence.fragments,
+        statements=answer.statements,
+        withheld=answer.withheld,
+        request=answer.request,
+        localized_notices=[*answer.notices, *evidence.notices],
+        silent=evidence.silent,
+        terms=evidence.terms if "term" in mode.retrieval.lookups else [],
+        wordings=evidence.wordings if "wording" in mode.retrieval.lookups else [],
+        pairs=answer.pairs,
+        receipt=receipt,
+    )
+
+
+def _not_sent(evidence: Evidence, answer: Answer) -> list[Localized]:
+    if answer.request is None:
+        return [say("not_sent.anything")]
+    unseen = sum(info.passages for info in evidence.editions) - len(evidence.fragments)
+    items = [
+        say("not_sent.questions"),
+        say("not_sent.answers"),
+        say("not_sent.transcript"),
+        say("not_sent.passages", count=unseen),
+    ]
+    if answer.unsent:
+        items.append(say("not_sent.fragments", numbers=", ".join(map(str, answer.unsent))))
+    return items
