@@ -1,6 +1,8 @@
 """The `Atlas` class: the only place where corpora, retrieval, answering and the transcript meet."""
 
 import os
+import random
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +10,7 @@ from pathlib import Path
 from atlas.answering import Endpoint, OnStatement, answer
 from atlas.comparison import Comparison
 from atlas.errors import AtlasError, as_atlas_error
+from atlas.evaluation import Evaluation, evaluate, read_questions
 from atlas.library import CorpusInfo, Edition, Library, Quote, corpus_name
 from atlas.retrieval import Evidence, Fragment, Window, gather_evidence, limitations, search
 from atlas.settings import read_settings
@@ -162,6 +165,32 @@ class Atlas:
         endpoint = replace(endpoint, model=receipt.model) if endpoint and receipt.model else None
         result = answer(receipt.mode, evidence, endpoint, _ignore)
         return differences(original, record_turn(receipt.mode, evidence, result, conversation=original.conversation))
+
+    def evaluate(
+        self,
+        folder: str | os.PathLike[str],
+        corpus: str | None = None,
+        *,
+        queries: Path | None = None,
+        off_topic: Sequence[Path] = (),
+        sample: int | None = None,
+        progress: Progress = _ignore,
+    ) -> Evaluation:
+        """Score the search on a BEIR-layout set: over its own `corpus.jsonl`, or over an installed corpus."""
+        folder = Path(folder).expanduser()
+        with as_atlas_error():
+            questions = read_questions(folder, queries, off_topic)
+        if sample and sample < len(questions):
+            questions = random.Random(0).sample(questions, sample)
+        if corpus:
+            return evaluate(self.library.published(corpus), questions, progress)
+        if not (folder / "corpus.jsonl").exists():
+            raise AtlasError(f"{folder} has no corpus.jsonl. Name the installed corpus that it is about: -c NAME")
+        # A home of its own keeps the set's index for the next run, and out of the list of corpora.
+        apart = Atlas(self.home / "evaluation")
+        name = re.sub(r"\W+", "-", folder.resolve().name).strip("-")[:64] or "set"
+        apart.ingest(name, [folder / "corpus.jsonl"], progress=progress)
+        return evaluate(apart.library.published(name), questions, progress)
 
     @property
     def has_model(self) -> bool:

@@ -29,6 +29,7 @@ class Manifest(BaseModel, frozen=True, extra="forbid"):
     language: str | None = None
     rights: str = ""
     examples: list[str] = []
+    glossary: dict[str, str] = Field(default={}, description="From a reader's word to the corpus's own.")
     encoding: str | None = None
     reference_pattern: re.Pattern[str] | None = None
     files: list[Path] = Field(default=[], description="Relative to the manifest's folder.")

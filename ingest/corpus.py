@@ -32,6 +32,7 @@ class Corpus:
     language: str
     rights: str
     examples: list[str]
+    glossary: dict[str, str]
     documents: list[Document]
     warnings: list[str]
 
@@ -73,7 +74,16 @@ def read_corpus(
         warnings.append(f"References that recur were numbered (2), (3) and so on: {repeated}.")
     warnings += [warning for draft in drafts for warning in draft.warnings]
     title = canonical(manifest.title or name)
-    return Corpus(name, title, language, manifest.rights, manifest.examples, documents, list(map(canonical, warnings)))
+    return Corpus(
+        name,
+        title,
+        language,
+        manifest.rights,
+        manifest.examples,
+        manifest.glossary,
+        documents,
+        list(map(canonical, warnings)),
+    )
 
 
 def _manifest_and_paths(name: str, paths: Sequence[Path]) -> tuple[Manifest, Sequence[Path]]:

@@ -1,5 +1,6 @@
 """What a reader receives and what it hands back: a file, and its text as laid out there."""
 
+import re
 from dataclasses import dataclass, field
 
 from ingest.errors import IngestError
@@ -32,6 +33,10 @@ class SourceFile:
                 "Save it as UTF-8, or pass --encoding utf-16."
             )
         return text.removeprefix("\ufeff")
+
+    def lines(self) -> list[str]:
+        """Split at line ends only: a record may hold U+2028 and the like unescaped."""
+        return re.split(r"\r\n?|\n", self.text())
 
 
 @dataclass(frozen=True, slots=True)

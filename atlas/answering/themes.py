@@ -57,9 +57,11 @@ def _distinctive_words(group: Sequence[Fragment], fragments: Sequence[Fragment],
             for word in filter(stems.__contains__, words(fragment.text)):
                 spellings.setdefault(stems[word], Counter())[word] += 1
 
-    def weight(stem: str) -> float:
+    def weight(stem: str) -> tuple[bool, float]:
         contrast = inside[stem] / len(group) - outside[stem] / max(1, len(fragments) - len(group))
         rarity = _COMMONEST - max(3.5, word_frequency(spellings[stem].most_common(1)[0][0], language))
-        return float(contrast * rarity * spellings[stem].total() ** 0.5)
+        # A word of one passage alone does not name a group, and one of most passages names the subject.
+        names_the_group = inside[stem] > 1 and contrast > 0 and outside[stem] <= len(fragments) / 3
+        return names_the_group, contrast * rarity * spellings[stem].total() ** 0.5
 
     return [spellings[stem].most_common(1)[0][0] for stem in sorted(inside, key=weight, reverse=True)[:_WORDS_A_THEME]]

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from atlas.cli import asking, auditing, corpora, serving, transcript
+from atlas.cli import asking, auditing, corpora, evaluating, serving, transcript
 from atlas.cli.terminal import report
 from atlas.errors import AtlasError
 
@@ -17,7 +17,7 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (serving, corpora, asking, auditing):
+for module in (serving, corpora, asking, auditing, evaluating):
     commands.add_typer(module.commands)
 commands.add_typer(transcript.commands, name="transcript")
 

@@ -29,8 +29,8 @@ _CHROMA_BATCH = 2000  # It refuses more than 5,461 rows a call.
 
 def edition_id(corpus: Corpus, embedder: str) -> str:
     """A digest of content and settings. Warnings are left out: they name paths, which may move."""
-    settings = [FORMAT, _INDEXING_VERSION, embedder, corpus.title, corpus.language, corpus.rights, corpus.examples]
-    digest = hashlib.sha256(json.dumps(settings).encode())
+    manifest = [corpus.title, corpus.language, corpus.rights, corpus.examples, corpus.glossary]
+    digest = hashlib.sha256(json.dumps([FORMAT, _INDEXING_VERSION, embedder, manifest]).encode())
     for document in corpus.documents:
         places = [(p.start, p.end, p.paragraph, p.label, p.section, p.sheet) for p in document.places]
         digest.update(json.dumps([document.name, document.title, document.text, places]).encode())
@@ -51,6 +51,7 @@ def build_text(folder: Path, corpus: Corpus, embedder_name: str, progress: Progr
         language=corpus.language,
         rights=corpus.rights,
         examples=corpus.examples,
+        glossary=corpus.glossary,
         embedder=embedder_name,
         documents=len(corpus.documents),
         paragraphs=sum(len(document.paragraphs()) for document in corpus.documents),

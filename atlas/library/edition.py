@@ -32,6 +32,7 @@ class CorpusInfo(BaseModel, frozen=True):
     language: str
     rights: str
     examples: list[str]
+    glossary: dict[str, str] = {}
     embedder: str
     documents: int
     paragraphs: int

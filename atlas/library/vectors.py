@@ -19,7 +19,7 @@ _COLLECTION = "passages"
 
 def _client(folder: Path) -> Any:
     # No _env_file: a stray .env in the working folder must not redirect the client.
-    return chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False, _env_file=None))  # type: ignore[call-arg]
+    return chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False, _env_file=None))
 
 
 def write_vectors(folder: Path, batches: Iterable[Floats]) -> None:

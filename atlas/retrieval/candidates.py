@@ -6,7 +6,9 @@ import numpy as np
 
 from atlas.encoders import Embedder, Floats
 from atlas.library import Edition
+from atlas.retrieval.glossary import with_own_terms
 from atlas.retrieval.keywords import KeywordMatch, match_keywords
+from atlas.retrieval.questions import as_question, question_language
 
 POOL = 100
 _KEYWORD_WEIGHT = 0.65
@@ -26,15 +28,21 @@ def find_candidates(question: str, edition: Edition, pool: int = POOL) -> Candid
 
     So they fade out when the words do not match, where rank fusion would let noise in.
     """
-    keywords = match_keywords(question, edition)
+    glossed = with_own_terms(question, edition.info.glossary)
+    keywords = match_keywords(glossed, question_language(question), edition)
     cosines = np.full_like(keywords.scores, np.nan)
     if not edition.has_vectors:
         return Candidates(_stretched(keywords.scores), keywords, cosines)
-    vector = Embedder(edition.info.embedder).embed_question(question)
+    vector = Embedder(edition.info.embedder).embed_question(for_models(question, edition))
     nearest = edition.vectors.nearest(vector, pool)
     cosines[list(nearest)] = list(nearest.values())
     weight = _KEYWORD_WEIGHT * float(keywords.coverage.max())
     return Candidates(weight * _stretched(keywords.scores) + (1 - weight) * _stretched(cosines), keywords, cosines)
+
+
+def for_models(question: str, edition: Edition) -> str:
+    """The question as the embedder and the reranker read it."""
+    return with_own_terms(as_question(question), edition.info.glossary)
 
 
 def best(scores: Floats, count: int) -> list[int]:

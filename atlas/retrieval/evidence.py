@@ -17,9 +17,9 @@ from atlas.retrieval.wordings import WordingReport, check_wording
 from atlas.wording import Localized, say
 from modes import Retrieval
 
-# A fragment is shown if the reranker finds it related, or nearly as good as the best there is.
-_RELATED = -3.5
-_NEARLY_AS_GOOD = 1.5
+# A fragment is shown if it scores as related, or is nearly as good as the best there is.
+_RELATED = 0.075
+_NEARLY_AS_GOOD = 0.6
 _QUESTION_PENALTY = 3.0
 
 
@@ -101,8 +101,8 @@ def score_sentences(question: str, fragments: Sequence[Fragment]) -> list[Fragme
 
 
 def _related(fragments: list[Fragment]) -> list[Fragment]:
-    floor = min(_RELATED, max(fragment.scores["reranker"] for fragment in fragments) - _NEARLY_AS_GOOD)
-    return [fragment for fragment in fragments if fragment.scores["reranker"] >= floor or fragment.score > 1]
+    floor = min(_RELATED, fragments[0].score * _NEARLY_AS_GOOD)
+    return [fragment for fragment in fragments if fragment.score >= floor]
 
 
 def _look_up_wording(evidence: Evidence, edition: Edition) -> list[Quote]:

@@ -7,7 +7,7 @@ import numpy as np
 from atlas.encoders import Embedder, Floats
 from atlas.library import Edition
 from atlas.library.search_keys import words
-from atlas.retrieval.questions import content_words, is_function_word, question_language
+from atlas.retrieval.questions import is_function_word
 
 _TRANSLATIONS = 5
 _NEARLY_AS_CLOSE = 0.06
@@ -23,23 +23,35 @@ class KeywordMatch:
     coverage: Floats
 
 
-def match_keywords(question: str, edition: Edition) -> KeywordMatch:
+def match_keywords(question: str, language: str, edition: Edition) -> KeywordMatch:
     index = edition.keywords
-    translate = edition.has_vectors and question_language(question) != edition.info.language
+    translate = edition.has_vectors and language != edition.info.language
     scores, covered = np.zeros((2, index.passages), dtype=np.float32)
+    own_terms = set(words(" ".join(edition.info.glossary.values())))
     mass = 0.0
-    for word in content_words(question) or words(question):
+    every = list(dict.fromkeys(words(question)))
+    for word in [word for word in every if not is_function_word(word, language)] or every:
         found = index.scores(word)
-        if translate and word.isalpha():
-            for translation, trust in _translations(word, edition).items():
-                found = np.maximum(found, trust * index.scores(translation))
-        present = found > 0
-        count = int(present.sum())
-        idf = float(np.log1p((index.passages - count + 0.5) / (count + 0.5)))
+        if translate and word.isalpha() and word not in own_terms:
+            found = _as_one_word(
+                [found, *(trust * index.scores(other) for other, trust in _translations(word, edition).items())]
+            )
+        idf = _idf(found)
         scores += found
-        covered += idf * present
+        covered += idf * (found > 0)
         mass += idf
     return KeywordMatch(scores, covered / (mass or 1))
+
+
+def _idf(scores: Floats) -> float:
+    count = np.count_nonzero(scores)
+    return float(np.log1p((len(scores) - count + 0.5) / (count + 0.5)))
+
+
+def _as_one_word(alternatives: list[Floats]) -> Floats:
+    """All get the idf of the whole group, or the rarest translation would outrank the usual one."""
+    unweighted: Floats = np.max([scores / _idf(scores) for scores in alternatives], axis=0)
+    return unweighted * _idf(unweighted)
 
 
 def _translations(word: str, edition: Edition) -> dict[str, float]:

@@ -14,6 +14,7 @@ from ingest.language import word_frequency
 
 _STOP_LISTS = {"en": "EN_PLUS", "es": "SPANISH", "de": "GERMAN", "fr": "FRENCH", "it": "ITALIAN", "pt": "PORTUGUESE"}
 _FEW_WORDS = 2
+_LONGEST_TOPIC = 3
 
 
 class Grammar(BaseModel, frozen=True):
@@ -21,6 +22,8 @@ class Grammar(BaseModel, frozen=True):
     defining_verb: str
     naming_verb: str
     what_is: str
+    what_about: str
+    links_nouns: str
     around_a_term: str
     continues: str
     points_back: str
@@ -69,6 +72,14 @@ def _function_words(language: str) -> frozenset[str]:
 def content_words(question: str) -> list[str]:
     language = question_language(question)
     return [word for word in dict.fromkeys(words(question)) if not is_function_word(word, language)]
+
+
+def as_question(text: str) -> str:
+    """A bare topic, such as `la oración`, spelled out: the models were trained on questions."""
+    grammar, content = GRAMMAR[question_language(text)], content_words(text)
+    only_nouns = all(word in content or re.fullmatch(grammar.links_nouns, word) for word in words(text))
+    is_topic = only_nouns and 0 < len(content) <= _LONGEST_TOPIC and not re.search(r"[?.!]", text)
+    return grammar.what_about.format(topic=text) if is_topic else text
 
 
 def dependence(window: Window) -> Dependence:

@@ -10,10 +10,10 @@ import numpy as np
 from atlas.encoders import DEFAULT_EMBEDDER, Reranker
 from atlas.library import Edition
 from atlas.retrieval import silence
-from atlas.retrieval.candidates import POOL, Candidates, best, find_candidates
+from atlas.retrieval.candidates import POOL, Candidates, best, find_candidates, for_models
 from atlas.retrieval.fragments import Fragment, fragment_at
 from atlas.retrieval.phrases import bare, phrase_pattern
-from atlas.retrieval.questions import Dependence, dependence
+from atlas.retrieval.questions import Dependence, content_words, dependence
 from atlas.retrieval.window import Window
 from ingest import indexed_text
 
@@ -33,32 +33,36 @@ class Ranking:
     def __init__(self, window: Window, edition: Edition, pool: int = POOL) -> None:
         self.edition = edition
         self.dependence = dependence(window)
-        self.question = window.current
-        self._own = find_candidates(window.current, edition, pool)
-        self._phrase_holders = _holding_phrase(window.current, edition, self._own)
-        self._fused = self._own.fused
+        self.question = for_models(window.current, edition)
+        self.candidates = find_candidates(window.current, edition, pool)
+        self._phrase_holders = _holding_phrase(window.current, edition, self.candidates)
+        self._is_in_the_text = bool(self._phrase_holders and content_words(window.current))
+        if len(window.current.split()) < _PHRASE_WORDS and window.current[0] not in '"“«':
+            self._phrase_holders = []  # Too short to be a quotation: its other forms count as much.
+        self._fused = self.candidates.fused
         self._logits: dict[int, float] = {}
         if self.dependence is not Dependence.NONE:
             both = " ".join(window.questions)
             joined, weight = find_candidates(both, edition, pool), _BOTH_QUESTIONS_WEIGHT[self.dependence]
-            self._fused = (1 - weight) * self._own.fused + weight * joined.fused
+            self._fused = (1 - weight) * self.candidates.fused + weight * joined.fused
             if self.dependence is Dependence.FULL:
-                self.question, self._own, self._phrase_holders = both, joined, []
+                self.question, self.candidates, self._phrase_holders = for_models(both, edition), joined, []
+                self._is_in_the_text = False
 
     @cached_property
     def signals(self) -> silence.Signals:
-        leading = best(self._own.fused, _LEADING)
+        leading = best(self.candidates.fused, _LEADING)
         calibrated = self.edition.has_vectors and self.edition.info.embedder == DEFAULT_EMBEDDER
         return silence.Signals(
             reranker=max(self._read(leading)),
-            coverage=float(self._own.keywords.coverage[leading].max()),
-            cosine=float(np.nanmax(self._own.cosines)) if calibrated else None,
+            coverage=float(self.candidates.keywords.coverage[leading].max()),
+            cosine=float(np.nanmax(self.candidates.cosines)) if calibrated else None,
             passages=self.edition.info.passages,
         )
 
     @property
     def addresses_question(self) -> bool:
-        return bool(self._phrase_holders) or silence.addresses(self.signals)
+        return self._is_in_the_text or silence.addresses(self.signals)
 
     def top(self, count: int, *, read_all: bool = False) -> list[Fragment]:
         """With `read_all`, every fragment returned has a reranker score."""
@@ -83,7 +87,7 @@ class Ranking:
 
     def _first_stage(self, count: int) -> list[int]:
         # The cosine only breaks ties: past the pool's end every fused score is zero.
-        return best(self._fused + 1e-4 * np.nan_to_num(self._own.cosines), count)
+        return best(self._fused + 1e-4 * np.nan_to_num(self.candidates.cosines), count)
 
     def _score(self, number: int, logit: float) -> float:
         """From 0 to 1, and 1 more for holding the question word for word."""
@@ -91,7 +95,11 @@ class Ranking:
         return (number in self._phrase_holders) + 1 / (1 + math.exp(-blended / 3))
 
     def _parts(self, number: int, logit: float | None) -> dict[str, float]:
-        parts = {"keywords": self._own.keywords.scores[number], "vector": self._own.cosines[number], "reranker": logit}
+        parts = {
+            "keywords": self.candidates.keywords.scores[number],
+            "vector": self.candidates.cosines[number],
+            "reranker": logit,
+        }
         return {name: float(value) for name, value in parts.items() if value is not None and not math.isnan(value)}
 
     def _read(self, numbers: Sequence[int]) -> list[float]:
@@ -103,10 +111,8 @@ class Ranking:
 
 
 def _holding_phrase(question: str, edition: Edition, candidates: Candidates) -> list[int]:
-    """Passages that hold the question word for word, when it is long enough to be a quotation."""
-    phrase = bare(question)
-    if len(phrase.split()) < _PHRASE_WORDS:
-        return []
+    """Passages that hold the question word for word."""
+    phrase = bare(question) or question
     keywords = candidates.keywords
     has_every_word = keywords.coverage > 0.999
     pattern = re.compile(phrase_pattern(phrase), re.IGNORECASE)

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 from pydantic import BaseModel
 
 from atlas.encoders import Embedder, Reranker
 from atlas.library import Edition, Quote
-from atlas.library.search_keys import fold_accents
 from atlas.retrieval.fragments import Fragment
+from atlas.retrieval.glossary import term_pattern, with_own_terms
 from atlas.retrieval.questions import GRAMMAR, is_function_word, question_language
 from ingest import Document, sentences
 
@@ -18,7 +19,8 @@ _DEFINITIONS = 5
 _DEFINITION_CANDIDATES = 48
 _TRANSLATION_CANDIDATES = 250
 _SAME_MEANING = 0.75
-_ACCENTED = {"a": "aáàâä", "e": "eéèêë", "i": "iíìîï", "o": "oóòôö", "u": "uúùûü", "c": "cç"}
+_NEARLY_AS_CLOSE = 0.08
+_USAGE_WEIGHT = 0.02
 
 
 class TermReport(BaseModel, frozen=True):
@@ -48,13 +50,19 @@ def term_asked_about(question: str) -> str | None:
 def look_up_term(asked: str, question: str, edition: Edition, nearby: Sequence[Fragment]) -> TermReport | None:
     """`nearby` are the best fragments for the question: a translation is sought among their words."""
     documents = edition.texts.documents()
-    term: str | None = asked
-    foreign = question_language(question) != edition.info.language
-    if foreign and nearby and not any(_term_pattern(asked).search(fragment.text) for fragment in nearby):
-        term = _translated(asked, edition, nearby)
+    term: str | None = with_own_terms(asked, edition.info.glossary)
+    asked_in = question_language(question)
+    foreign = asked_in != edition.info.language
+    if (
+        term == asked
+        and foreign
+        and nearby
+        and not any(term_pattern(asked).search(fragment.text) for fragment in nearby)
+    ):
+        term = _translated(asked, asked_in, edition, nearby)
     if term is None:
         return None
-    pattern = _term_pattern(term)
+    pattern = term_pattern(term)
     uses = [(document, found) for document in documents for found in pattern.finditer(document.text)]
     if not uses:
         return None
@@ -68,41 +76,39 @@ def look_up_term(asked: str, question: str, edition: Edition, nearby: Sequence[F
     )
 
 
-def _term_pattern(term: str) -> re.Pattern[str]:
-    def spelled(letters: str) -> str:
-        return "".join(f"[{_ACCENTED[c]}]" if c in _ACCENTED else re.escape(c) for c in letters)
-
-    def singular_or_plural(word: str) -> str:
-        forms = {word, word + "s", word + "es"} if len(word) > 2 else {word}
-        if len(word) > 4 and re.search("[^su]s$", word):
-            forms |= {word[:-1], re.sub("(?<=on|or|ad)es$", "", word), re.sub("ies$", "y", word)}
-        forms.add(re.sub("(?<=[^aeiou])y$", "ies", word))
-        return f"(?:{'|'.join(map(spelled, sorted(forms, reverse=True)))})"
-
-    parts = re.findall(r"\w+", fold_accents(term))
-    return re.compile(r"\b" + r"\W{1,3}".join(map(singular_or_plural, parts)) + r"\b", re.IGNORECASE)
-
-
-def _translated(asked: str, edition: Edition, nearby: Sequence[Fragment]) -> str | None:
+def _translated(asked: str, asked_in: str, edition: Edition, nearby: Sequence[Fragment]) -> str | None:
     language = edition.info.language
-    length = sum(not is_function_word(word, question_language(asked)) for word in asked.lower().split()) or 1
-    phrases = Counter(phrase for fragment in nearby for phrase in _phrases(fragment.text, language, length))
-    candidates = [phrase for phrase, _ in phrases.most_common(_TRANSLATION_CANDIDATES)]
+    length = sum(not is_function_word(word, asked_in) for word in asked.lower().split()) or 1
+    texts = (f"{fragment.title}. {fragment.section}. {fragment.text}" for fragment in nearby)
+    uses = Counter(phrase for text in texts for phrase in _phrases(text, language, length))
+    candidates = [phrase for phrase, _ in uses.most_common(_TRANSLATION_CANDIDATES)]
     if not candidates:
         return None
     embedder = Embedder(edition.info.embedder)
     cosines = embedder.embed_passages(candidates) @ embedder.embed_question(asked)
-    return candidates[int(cosines.argmax())] if cosines.max() >= _SAME_MEANING else None
+    close = [
+        phrase
+        for phrase, cosine in zip(candidates, cosines, strict=True)
+        if cosine >= max(_SAME_MEANING, cosines.max() - _NEARLY_AS_CLOSE)
+    ]
+    if not close:
+        return None
+    # Inside "What is ...?" a noun beats its verb; among equals, the word that the text prefers wins.
+    framed = [GRAMMAR.get(language, GRAMMAR["en"]).what_is.format(term=phrase) for phrase in close]
+    fit = embedder.embed_passages(framed) @ embedder.embed_question(GRAMMAR[asked_in].what_is.format(term=asked))
+    term = close[int((fit + _USAGE_WEIGHT * np.log([uses[phrase] for phrase in close])).argmax())]
+    singular = term.removesuffix("s")
+    return singular if singular in uses and not asked.endswith("s") else term
 
 
 def _phrases(text: str, language: str, length: int) -> Iterator[str]:
     """Runs of `length` content words, with any function words between them."""
     for clause in re.split(r"[^\w\s-]", text):
-        words = clause.split()
-        content = [index for index, word in enumerate(words) if not is_function_word(word.lower(), language)]
+        words = clause.lower().split()
+        content = [index for index, word in enumerate(words) if not is_function_word(word, language)]
         for first, last in zip(content, content[length - 1 :], strict=False):
             if last - first < _LONGEST_TERM:
-                yield " ".join(word.lower() if word.isupper() else word for word in words[first : last + 1])
+                yield " ".join(words[first : last + 1])
 
 
 def _definitions(term: str, edition: Edition, uses: Sequence[tuple[Document, re.Match[str]]]) -> list[Quote]:
@@ -117,7 +123,9 @@ def _definitions(term: str, edition: Edition, uses: Sequence[tuple[Document, re.
         if is_subject and re.match(rf" {grammar.defining_verb} ", after, re.IGNORECASE):
             # "X is the..." defines more often than "X is always...".
             shaped.append((not re.match(rf" {grammar.defining_verb} {grammar.article} ", after), document, use))
-        elif re.search(rf"\b{grammar.naming_verb} (?:{grammar.article} )?$", before, re.IGNORECASE):
+        elif re.search(rf"\b{grammar.naming_verb} (?:{grammar.article} )?$", before, re.IGNORECASE) and not re.match(
+            r"[ -]\w", after
+        ):
             shaped.append((False, document, use))
     shaped.sort(key=lambda found: found[0])
     found = (_sentence_at(edition, document, use.start()) for _, document, use in shaped[:_DEFINITION_CANDIDATES])

@@ -25,7 +25,7 @@ def run() -> None:
     st.sidebar.segmented_control(
         "Language · Idioma",
         LANGUAGES,
-        format_func=LANGUAGES.get,
+        format_func=LANGUAGES.__getitem__,
         key="language",
         required=True,
         label_visibility="collapsed",

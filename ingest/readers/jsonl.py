@@ -16,8 +16,7 @@ class _Record(BaseModel, coerce_numbers_to_str=True):
 
 
 def read_jsonl(file: SourceFile) -> list[Draft]:
-    # Not splitlines(): JSON strings may hold U+2028 and the like unescaped.
-    lines = file.text().replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = file.lines()
     return [_draft(f"{file.path}, line {number}", line) for number, line in enumerate(lines, 1) if line.strip()]
 
 

@@ -17,7 +17,8 @@ _SHORT_LINE = 0.75
 
 
 def paragraphs(lines: list[PrintedLine], sections: dict[PrintedLine, str]) -> list[Block]:
-    drops = Counter(round(drop, 1) for a, b in pairwise(lines) if 0.8 < (drop := _drop(a, b)) < _WIDEST_SPACING)
+    wraps = (_drop(above, line) for above, line in pairwise(lines) if not SENTENCE_END.search(above.text))
+    drops = Counter(round(drop, 1) for drop in wraps if 0.8 < drop < _WIDEST_SPACING)
     spacing = drops.most_common(1)[0][0] if drops else 1.2
     full_length = quantiles([0, *(len(line.text) for line in lines)], n=4, method="inclusive")[-1]
 
@@ -31,7 +32,7 @@ def paragraphs(lines: list[PrintedLine], sections: dict[PrintedLine, str]) -> li
         if max(above.size, line.size) > _SIZE_CHANGE * min(above.size, line.size):
             return True
         indented = 0.5 * line.size < line.x - above.x < 6 * line.size
-        return bool(finished) and (indented or len(above.text) < _SHORT_LINE * full_length)
+        return bool(finished) and (indented or above.page != line.page or len(above.text) < _SHORT_LINE * full_length)
 
     blocks: list[Block] = []
     section = ""

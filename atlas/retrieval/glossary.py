@@ -1,0 +1,34 @@
+"""A book's own terms, which no general model would guess: expiación is Atonement, not expiation."""
+
+import re
+from collections.abc import Mapping
+
+from atlas.library.search_keys import fold_accents
+
+_ACCENTED = {"a": "aáàâä", "e": "eéèêë", "i": "iíìîï", "o": "oóòôö", "u": "uúùûü", "c": "cç"}
+
+
+def with_own_terms(question: str, glossary: Mapping[str, str]) -> str:
+    """The question with each term of the glossary in the corpus's words; the longest goes first."""
+    terms = sorted(filter(lambda term: re.search(r"\w", term), glossary), key=len, reverse=True)
+    if not terms:
+        return question
+    any_term = re.compile("|".join(f"({term_pattern(term).pattern})" for term in terms), re.IGNORECASE)
+    return any_term.sub(lambda found: glossary[terms[(found.lastindex or 1) - 1]], question)
+
+
+def term_pattern(term: str) -> re.Pattern[str]:
+    """Whole words, singular or plural, case and accents aside."""
+
+    def spelled(letters: str) -> str:
+        return "".join(f"[{_ACCENTED[c]}]" if c in _ACCENTED else re.escape(c) for c in letters)
+
+    def singular_or_plural(word: str) -> str:
+        forms = {word, word + "s", word + "es"} if len(word) > 2 else {word}
+        if len(word) > 4 and re.search("[^su]s$", word):
+            forms |= {word[:-1], re.sub("(?<=on|or|ad)es$", "", word), re.sub("ies$", "y", word)}
+        forms.add(re.sub("(?<=[^aeiou])y$", "ies", word))
+        return f"(?:{'|'.join(map(spelled, sorted(forms, reverse=True)))})"
+
+    parts = re.findall(r"\w+", fold_accents(term))
+    return re.compile(r"\b" + r"\W{1,3}".join(map(singular_or_plural, parts)) + r"\b", re.IGNORECASE)

@@ -1,0 +1,81 @@
+import re
+
+import pytest
+
+from atlas import AtlasError
+from tests.cases import BOTH
+
+FORGIVENESS = "¿Qué es el perdón?"
+
+
+def test_literal_marks_the_sentence_that_answers(atlas):
+    turn = atlas.ask(FORGIVENESS, ["sample-es"])
+    assert turn.statements[0].text.startswith("El perdón es la decisión de no seguir regando una ofensa.")
+    assert (turn.notices, turn.request) == ([], None)
+
+
+def test_explain_is_extractive_in_source_order_without_repeats_and_says_so(atlas, write):
+    verse = "El perdón es el fin de la ofensa."
+    atlas.ingest(
+        "libro", [write("a.txt", f"El perdón se aprende despacio.\n\n{verse}\n\n{verse}\n\nEl perdón trae la paz.")]
+    )
+    turn = atlas.ask(FORGIVENESS, ["libro"], "explain")
+    assert [s.text for s in turn.statements] == ["El perdón se aprende despacio.", verse, "El perdón trae la paz."]
+    assert "extractive" in turn.notices[0]
+
+
+@pytest.mark.parametrize("question", ["perdón", FORGIVENESS, "define forgiveness", "What does “forgiveness” mean?"])
+def test_define_gives_the_definition_the_first_use_and_the_frequency(atlas, question):
+    turn = atlas.ask(question, ["sample-en"], "define")
+    (report,) = turn.terms
+    (document,) = atlas.library.published("sample-en").texts.documents()
+    uses = list(re.finditer(r"\bforgiveness\b", document.text, re.IGNORECASE))
+    assert (report.term.lower(), report.occurrences) == ("forgiveness", len(uses))
+    assert report.first_use.start <= uses[0].start() < report.first_use.end
+    assert turn.statements[0].text.startswith("Forgiveness is")
+
+
+def test_map_puts_every_fragment_in_one_theme_named_by_its_own_words(atlas):
+    turn = atlas.ask("la oración y el silencio", ["sample-es"], "map")
+    assert len(turn.statements) > 1
+    assert sorted(turn.fragment_number(q) for theme in turn.statements for q in theme.quotes) == list(
+        range(1, len(turn.fragments) + 1)
+    )
+    for theme in turn.statements:
+        text = " ".join(turn.fragments[turn.fragment_number(quote) - 1].text for quote in theme.quotes).lower()
+        assert theme.operation == "theme"
+        assert all(word in text for word in theme.text.split(", "))
+
+
+def test_compare_pairs_a_passage_of_each_corpus_and_claims_nothing(atlas):
+    turn = atlas.ask(FORGIVENESS, BOTH, "compare")
+    assert [turn.fragments[number - 1].section for number in turn.pairs[0]] == ["El perdón", "Forgiveness"]
+    assert sorted(number for row in turn.pairs for number in row) == list(range(1, len(turn.fragments) + 1))
+    assert {statement.operation for statement in turn.statements} == {"quote"}
+
+
+def test_compare_says_which_corpus_is_silent(atlas):
+    turn = atlas.ask("¿Se cobran intereses por los préstamos?", BOTH, "compare")
+    assert (turn.status, turn.silent) == ("answered", ["sample-es"])
+    assert any("sample-es" in notice and "silent" in notice for notice in turn.notices)
+
+
+def test_compare_refuses_one_corpus_and_saves_nothing(atlas):
+    with pytest.raises(AtlasError, match="two or more corpora"):
+        atlas.ask(FORGIVENESS, ["sample-es", "sample-es"], "compare")
+    assert atlas.transcript.conversations() == []
+
+
+def test_interpret_infers_nothing_and_shows_the_premises(atlas):
+    turn = atlas.ask("¿Hay que perdonar a quien no se arrepiente?", ["sample-es"], "interpret")
+    assert "inference needs a model" in turn.notices[0]
+    assert {statement.operation for statement in turn.statements} == {"quote"}
+
+
+@pytest.mark.parametrize("mode", ["literal", "explain", "define", "map", "interpret"])
+def test_two_corpora_stay_grouped_and_are_not_compared(atlas, mode):
+    turn = atlas.ask(FORGIVENESS, BOTH, mode)
+    for corpora in ([f.corpus for f in turn.fragments], [q.corpus for s in turn.statements for q in s.quotes]):
+        assert corpora == sorted(corpora, key=BOTH.index)
+        assert set(corpora) == set(BOTH)
+    assert turn.pairs == []

@@ -1,0 +1,112 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from atlas import Atlas
+from ingest.corpus import read_corpus
+from tests.model_server import ModelServer, serving
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("ATLAS_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+# No test may reach a real model or a real home, whatever the developer's shell holds.
+for variable in [name for name in os.environ if name.startswith(("ANTHROPIC_", "ATLAS_"))]:
+    del os.environ[variable]
+os.environ["no_proxy"] = "127.0.0.1,localhost"
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        pytest.skip("The real corpora are absent; point ATLAS_TEST_DATA at them.")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def samples_home(tmp_path_factory):
+    atlas = Atlas(tmp_path_factory.mktemp("samples"))
+    atlas.ingest("sample-es")
+    atlas.ingest("sample-en")
+    return atlas.home
+
+
+@pytest.fixture
+def home(samples_home, tmp_path):
+    """A home of the test's own, with both samples and an empty transcript."""
+    shutil.copytree(samples_home / "corpora", tmp_path / "home" / "corpora")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def atlas(home):
+    return Atlas(home)
+
+
+@pytest.fixture(scope="session")
+def model_server():
+    server = serving(ModelServer())
+    yield server
+    server.shutdown()
+
+
+@pytest.fixture
+def model(model_server, monkeypatch):
+    model_server.reset()
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", model_server.url)
+    yield model_server
+    if model_server.gate:
+        model_server.gate.set()
+
+
+@pytest.fixture
+def with_model(home, model):
+    return Atlas(home)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / "files" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads files into documents without indexing them."""
+
+    def read_paths(*paths, name="own", **options):
+        return read_corpus(name, paths, downloads=tmp_path / "downloads", progress=lambda *_: None, **options)
+
+    return read_paths
+
+
+@pytest.fixture
+def cli(home):
+    """Runs the real command in a process of its own."""
+
+    def run(*arguments, stdin=None, **environment):
+        return subprocess.run(
+            [sys.executable, "-m", "atlas", *map(str, arguments)],
+            env={**os.environ, "ATLAS_HOME": str(home), **environment},
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=ROOT,
+            timeout=300,
+        )
+
+    return run

@@ -1,0 +1,68 @@
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ingest import sentences, split_passages
+from ingest.assembly import assemble
+from ingest.drafts import Block, Draft, Line, Page
+
+PIECES = [
+    "El alma ",
+    "no muere. ",
+    "¿Por qué? ",
+    "Dr. ",
+    "“Sí.” ",
+    "lista:",
+    "1. ",
+    "espi-",
+    "ﬁn",
+    "e\u0301",
+    "😀",
+    "x" * 50,
+]
+TEXT = st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=12).map("".join)
+LINES = st.builds(Line, TEXT, st.booleans(), st.sampled_from([None, Page(1, "i"), Page(2, "1")]))
+BLOCKS = st.lists(st.builds(Block, st.lists(LINES, max_size=4), st.sampled_from(["", "A"])), max_size=6)
+
+
+def document_of(blocks):
+    return assemble(Draft("d", blocks), "es", Counter())
+
+
+def inked(text):
+    return "".join(text.split())
+
+
+@given(BLOCKS, st.integers(8, 200))
+def test_passages_cover_the_text_in_order_and_fit_the_limit(blocks, limit):
+    document = document_of(blocks)
+    texts = [document.text[passage.start : passage.end] for passage in split_passages(document, len, limit)]
+    assert inked("".join(texts)) == inked(document.text)
+    assert all(0 < len(text) <= limit and text == text.strip() for text in texts)
+
+
+@given(BLOCKS)
+def test_places_cover_the_text(blocks):
+    document = document_of(blocks)
+    assert inked("".join(document.text[place.start : place.end] for place in document.places)) == inked(document.text)
+
+
+@given(TEXT)
+def test_sentences_lose_nothing(text):
+    assert inked("".join(text[span.start : span.end] for span in sentences(text))) == inked(text)
+
+
+def test_a_long_paragraph_is_cut_between_sentences():
+    document = document_of([Block([Line("El agua baja turbia por la acequia. " * 20)])])
+    texts = [document.text[passage.start : passage.end] for passage in split_passages(document, len, 200)]
+    assert len(texts) > 3
+    assert all(text.startswith("El agua") and text.endswith("acequia.") for text in texts)
+
+
+def test_a_lead_in_stays_with_its_list_and_other_short_paragraphs_stay_apart():
+    document = document_of(
+        [Block([Line(text)]) for text in ["Hay dos pasos:", "1. Regar.", "2. Podar.", "Fin.", "Otro."]]
+    )
+    texts = [document.text[passage.start : passage.end] for passage in split_passages(document, len, 200)]
+    assert texts == ["Hay dos pasos:\n\n1. Regar.\n\n2. Podar.", "Fin.", "Otro."]

@@ -1,0 +1,135 @@
+import json
+import unicodedata
+
+import pytest
+
+from ingest import IngestError
+from tests.cases import MARKUP, make_pdf, paragraphs
+
+CLEAN = "La oración del corazón nace\nen el silencio del año.\n\nEl perdón se aprende.\n"
+EXPECTED = {"notas ¶1": "La oración del corazón nace en el silencio del año.", "notas ¶2": "El perdón se aprende."}
+
+
+@pytest.mark.parametrize("extension", ["txt", "md", "TXT", "MD"])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "  \n"),
+        CLEAN.replace(" ", "\u00a0"),
+        CLEAN.replace("silencio", "si\u00adlen\u200bcio"),
+        unicodedata.normalize("NFD", CLEAN),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(read, write, extension, saved):
+    assert paragraphs(read(write(f"notas.{extension}", saved), language="es")) == EXPECTED
+
+
+def test_a_word_processors_one_paragraph_a_line_is_kept_apart(read, write):
+    corpus = read(write("a.txt", "Primera idea.\nSegunda idea.\nTercera idea.\n"), language="es")
+    assert list(paragraphs(corpus).values()) == ["Primera idea.", "Segunda idea.", "Tercera idea."]
+
+
+def test_plain_text_keeps_what_looks_like_markup_and_drops_terminal_controls(read, write):
+    assert read(write("a.txt", f"{MARKUP}\x1b\x07"), language="es").documents[0].text == MARKUP
+
+
+def test_another_encoding_is_refused_with_the_option_that_reads_it(read, write):
+    path = write("notas.txt", CLEAN.encode("cp1252"))
+    with pytest.raises(IngestError, match=r"notas.txt is not UTF-8 \(byte 0xF3 at offset 8\).*--encoding"):
+        read(path)
+    assert paragraphs(read(path, encoding="cp1252")) == EXPECTED
+
+
+def test_the_language_is_detected(read, write):
+    assert read(write("a.txt", CLEAN)).language == "es"
+    assert read(write("b.txt", "Forgiveness is learned slowly, over many years.")).language == "en"
+
+
+def test_markdown_gives_words_and_sections_without_markup(read, write):
+    source = (
+        "---\ntitle: Mi libro\n---\n# Uno\n\nCon *énfasis* y [enlace](http://127.0.0.1:9).[^n]\n\n"
+        "## Dos\n\n1. Primero\n1. Segundo\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n"
+        "# Tres\n\n> Verso<br>y verso\n\n[^n]: Nota.\n"
+    )
+    (document,) = read(write("libro.md", source), language="es").documents
+    assert document.title == "Mi libro"
+    assert [(place.section, document.text[place.start : place.end]) for place in document.places] == [
+        ("Uno", "Con énfasis y enlace.[n]"),
+        ("Uno › Dos", "1. Primero"),
+        ("Uno › Dos", "2. Segundo"),
+        ("Uno › Dos", "a | b\n1 | 2"),
+        ("Tres", "Verso\ny verso"),
+        ("Tres", "[n] Nota."),
+    ]
+
+
+def test_jsonl_records_are_documents_cited_by_their_id(read, write):
+    records = [
+        {"_id": "d1", "title": "Uno", "text": "Texto\u2028uno."},
+        {"_id": 2, "text": MARKUP},
+        {"_id": "d3", "text": ""},
+    ]
+    write("set/queries.jsonl", '{"_id": "q", "text": "¿Qué?"}')
+    corpus = read(write("set/corpus.jsonl", "\r\n".join(json.dumps(r, ensure_ascii=False) for r in records)).parent)
+    assert paragraphs(corpus) == {"d1": "Texto\nuno.", "2": MARKUP}
+    assert any("line 3 has no text" in warning for warning in corpus.warnings)
+
+
+def test_a_folder_is_read_in_natural_order_and_says_what_it_left_out(read, write):
+    for name in ["cap10.txt", "cap2.txt", "cap2.md", "λόγος/a.txt", ".hidden.txt", "cover.png"]:
+        path = write(f"libro/{name}", "Texto.")
+    corpus = read(path.parent, language="es")
+    assert [document.name for document in corpus.documents] == ["cap2.md", "cap2.txt", "cap10", "λόγος/a"]
+    assert len(corpus.warnings) == 1
+    assert "cover.png" in corpus.warnings[0]
+
+
+@pytest.mark.parametrize("separator", ["\n", "\n\n"])
+@pytest.mark.parametrize("extension", ["txt", "md", "pdf"])
+def test_a_manifest_pattern_gives_the_books_own_references(read, write, separator, extension):
+    text = separator.join(["1:0.1 (21.1) El Padre Universal es\nel Dios de todo", "1:0.2 (21.2) Los mundos lo adoran."])
+    write(f"copia/libro.{extension}", make_pdf([text.split("\n")]) if extension == "pdf" else text)
+    manifest = write("copia/corpus.toml", "title = 'Mi copia'\n" + r"reference_pattern = '(\d+:\d+\.\d+) \(\d+\.\d+\)'")
+    for given in (manifest, manifest.parent):
+        corpus = read(given, language="es")
+        assert corpus.title == "Mi copia"
+        assert paragraphs(corpus) == {
+            "1:0.1": "El Padre Universal es el Dios de todo",
+            "1:0.2": "Los mundos lo adoran.",
+        }
+
+
+def test_a_pattern_that_matches_nothing_is_an_error(read, write):
+    with pytest.raises(IngestError, match="reference_pattern"):
+        read(write("a.txt", CLEAN), write("m.toml", r"reference_pattern = '\d+'"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", b"", "empty"),
+        ("a.md", " \n\n", "empty"),
+        ("a.txt", "hola".encode("utf-16-le"), "NUL"),
+        ("a.xyz", "hola", "not in a supported format"),
+        ("a.jsonl", '{"_id": "1", "text": "x"}\n{"_id"', "line 2 is not valid JSON"),
+        ("a.jsonl", '{"_id": "1"}', "line 1: text"),
+        ("a.jsonl", '{"_id": "1", "text": "x"}\n{"_id": "1", "text": "y"}', "_id 1"),
+        ("a.pdf", b"%PDF-1.4 and nothing more", "corrupt"),
+        ("a.pdf", make_pdf([["Una frase."]])[:400], "corrupt"),
+        ("a.pdf", make_pdf([[], []]), "scanned"),
+        ("a.pdf", make_pdf([["Secreto."]], encrypt="clave"), "encrypted"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "bytes",
+)
+def test_a_bad_file_is_named_with_its_cause(read, write, name, content, cause):
+    with pytest.raises(IngestError, match=f"{name}.*{cause}"):
+        read(write(name, content))
+
+
+def test_a_missing_file_is_named(read, tmp_path):
+    with pytest.raises(IngestError, match=r"gone\.txt does not exist"):
+        read(tmp_path / "gone.txt")
