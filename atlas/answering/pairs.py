@@ -21,4 +21,6 @@ def pair_fragments(evidence: Evidence) -> list[list[int]]:
         for row, partner in zip(paired_rows, partners, strict=True):
             rows[row].append(own[partner])
         rows += [[index] for position, index in enumerate(own) if position not in partners]
-    return [[index + 1 for index in row] for row in sorted(rows, key=len, reverse=True)]
+    # Full rows first; then by the weaker side, since a pair is no better than that.
+    rows.sort(key=lambda row: (len(row), min(fragments[index].score for index in row)), reverse=True)
+    return [[index + 1 for index in row] for row in rows]

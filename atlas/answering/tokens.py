@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tiktoken import Encoding
 from tiktoken.load import data_gym_to_mergeable_bpe_ranks
 from tiktoken_ext.openai_public import r50k_pat_str
@@ -25,6 +24,8 @@ def _encoding() -> Encoding:
 
 
 def _fetch(name: str) -> str:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache  # Too slow for every start.
+
     cached = try_to_load_from_cache(_REPOSITORY, name)
     try:
         return cached if isinstance(cached, str) else str(hf_hub_download(_REPOSITORY, name))

@@ -4,6 +4,7 @@ It runs as a process of its own, `python -m atlas.encoders.conversion NAME KIND 
 torch and the float weights are gone from memory when the real work starts.
 """
 
+import json
 import sys
 from pathlib import Path
 from typing import cast
@@ -52,7 +53,7 @@ def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
     example = torch.tensor([original.tokenizer.encode(_PASSAGES[0]).ids])
     any_length = {1: torch.export.Dim.DYNAMIC}
     program = torch.onnx.export(
-        _Graph(original.model.cpu(), kind).eval(),
+        _Graph(original.model, kind).eval(),
         (example, torch.zeros_like(example)),
         input_names=["input_ids", "token_type_ids"],
         dynamic_shapes=(any_length, any_length),
@@ -63,7 +64,10 @@ def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
     del graph.graph.value_info[:]  # The quantiser transposes weights and trips on recorded shapes.
     # Full-range signed weights overflow on AVX2 CPUs without VNNI and ruin the vectors.
     quantize_dynamic(graph, folder / GRAPH, per_channel=True, reduce_range=True)
-    original.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    tokenizer = json.loads(original.tokenizer.to_str())
+    # A text that spells `<mask>` is only text. Without these, related models also share one tokenizer.
+    tokenizer["added_tokens"] = [token for token in tokenizer["added_tokens"] if not token["special"]]
+    (folder / TOKENIZER).write_text(json.dumps(tokenizer, ensure_ascii=False), encoding="utf-8")
     (folder / CARD).write_text(original.card.model_dump_json(), encoding="utf-8")
 
     agreement = np.corrcoef(expected.ravel(), Int8Runtime(folder).run(inputs).ravel())[0, 1]

@@ -1,5 +1,6 @@
 """A converted model, run by ONNX Runtime without importing torch."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,16 @@ from tokenizers import Encoding, Tokenizer
 from atlas.encoders.runtime import Floats, ModelCard, ModelInput
 
 GRAPH, TOKENIZER, CARD = "model.onnx", "tokenizer.json", "card.json"
+
+_tokenizers: dict[bytes, Tokenizer] = {}
+
+
+def _shared_tokenizer(path: Path) -> Tokenizer:
+    """A multilingual one takes a second to load and 250 MB to hold, and both default models have the same."""
+    digest = hashlib.sha256(path.read_bytes()).digest()
+    if digest not in _tokenizers:
+        _tokenizers[digest] = Tokenizer.from_file(str(path))
+    return _tokenizers[digest]
 
 
 class Int8Runtime:
@@ -29,7 +40,7 @@ class Int8Runtime:
         self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
         self._workers = ThreadPoolExecutor(os.cpu_count())
         self.card = ModelCard.model_validate_json((folder / CARD).read_bytes())
-        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self.tokenizer = _shared_tokenizer(folder / TOKENIZER)
 
     def run(self, inputs: Sequence[ModelInput]) -> Floats:
         encodings = self.tokenizer.encode_batch(list(inputs))

@@ -2,9 +2,11 @@
 
 import hashlib
 import logging
+import os
 import shutil
 import subprocess
 import sys
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -19,21 +21,32 @@ CACHE_FORMAT = 1
 UNCONVERTED = "unconverted.txt"
 
 log = logging.getLogger(__name__)
+_loading = threading.Lock()
+
+
+def load_runtime(name: str, kind: Kind) -> tuple[Runtime, Localized | None]:
+    """The model, loaded once for the process, and a notice when it is not on the int8 path."""
+    with _loading:
+        return _load(name, kind, os.environ.get("ATLAS_DEVICE") or "cpu")
 
 
 @cache
-def load_runtime(name: str, kind: Kind) -> tuple[Runtime, Localized | None]:
-    """The fastest way to run a model, and a notice when that is not the int8 path."""
-    folder = _converted_folder(name, kind)
-    if not (folder / UNCONVERTED).exists():
+def _load(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized | None]:
+    if device != "cpu":
+        notice = say("notice.on_device", model=name, device=device)
+    elif (failure := (folder := _converted_folder(name, kind)) / UNCONVERTED).exists():
+        notice = say("notice.unconverted", model=name, reason=failure.read_text(encoding="utf-8"))
+    else:
         from atlas.encoders.int8 import Int8Runtime
 
         return Int8Runtime(folder), None
 
     from atlas.encoders.original import OriginalRuntime
 
-    reason = (folder / UNCONVERTED).read_text(encoding="utf-8")
-    return OriginalRuntime(name, kind), say("notice.unconverted", model=name, reason=reason)
+    try:
+        return OriginalRuntime(name, kind, device), notice
+    except (OSError, RuntimeError, AssertionError) as error:  # The last is torch's way to say "no CUDA".
+        raise AtlasError(f"The {kind} {name} could not be loaded on {device} ({error}). Check ATLAS_DEVICE.") from error
 
 
 def _converted_folder(name: str, kind: Kind) -> Path:

@@ -11,20 +11,23 @@ from transformers.utils import logging as transformers_logging
 
 from atlas.encoders.runtime import Floats, Kind, ModelCard, ModelInput
 
+_MOST_TOKENS = 8192  # Some models declare no limit.
+
 
 class OriginalRuntime:
-    def __init__(self, name: str, kind: Kind) -> None:
+    def __init__(self, name: str, kind: Kind, device: str = "cpu") -> None:
         transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self._kind = kind
         loader = SentenceTransformer if kind == "embedder" else CrossEncoder
         # Weights published in bfloat16 run ten times slower on most CPUs unless widened.
-        self.model: Any = loader(name, model_kwargs={"dtype": torch.float32})
+        self.model: Any = loader(name, device=device, model_kwargs={"dtype": torch.float32})
         self.card = ModelCard(
-            max_tokens=self.model.max_seq_length,
+            max_tokens=min(self.model.max_seq_length, _MOST_TOKENS),
             query_prompt=self.model.prompts.get("query") or "",
             passage_prompt=self.model.prompts.get("document") or "",
         )
-        self.tokenizer = Tokenizer.from_str(self.model.tokenizer.backend_tokenizer.to_str())
+        tokenizer = getattr(self.model.tokenizer, "backend_tokenizer", self.model.tokenizer)
+        self.tokenizer = Tokenizer.from_str(tokenizer.to_str())
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
 

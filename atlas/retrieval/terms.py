@@ -123,7 +123,7 @@ def _definitions(term: str, edition: Edition, uses: Sequence[tuple[Document, re.
         if is_subject and re.match(rf" {grammar.defining_verb} ", after, re.IGNORECASE):
             # "X is the..." defines more often than "X is always...".
             shaped.append((not re.match(rf" {grammar.defining_verb} {grammar.article} ", after), document, use))
-        elif re.search(rf"\b{grammar.naming_verb} (?:{grammar.article} )?$", before, re.IGNORECASE) and not re.match(
+        elif re.search(rf" {grammar.naming_verb} (?:{grammar.article} )?$", before, re.IGNORECASE) and not re.match(
             r"[ -]\w", after
         ):
             shaped.append((False, document, use))

@@ -4,6 +4,7 @@ Streamlit reads labels, captions and messages as Markdown, and loads any image n
 from a corpus, a user or a model goes only through `show`, whose templates escape it.
 """
 
+import time
 from typing import cast
 
 import streamlit as st
@@ -43,6 +44,13 @@ def show_text(text: str, style: str = "") -> None:
 
 def show_error(message: str) -> None:
     show_text(message, "notice failed")
+
+
+def scroll_to_last_question() -> None:
+    """An answer is read from its top, and in a long conversation that is far down the page."""
+    script = "setTimeout(() => [...document.querySelectorAll('header.question')].pop()?.scrollIntoView(), 200)"
+    # The comment makes each one a new element, which the browser then runs.
+    st.html(f"<script>{script} // {time.monotonic()}</script>", unsafe_allow_javascript=True)
 
 
 def link_to(page: str, label: str, **query: str) -> None:

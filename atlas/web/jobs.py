@@ -11,7 +11,7 @@ import streamlit as st
 
 from atlas import Statement
 from atlas.answering import OnStatement
-from atlas.web.display import show, t
+from atlas.web.display import scroll_to_last_question, show, t
 
 _POLL_SECONDS = 0.1
 
@@ -27,6 +27,8 @@ class Job:
     def follow(self) -> None:
         """Show each statement as it passes the checks, until the work ends."""
         show("turn.pending", self.question)
+        scroll_to_last_question()
+        st.session_state.answer_is_new = True
         streamed, heartbeat = st.container(), st.empty()
         shown = 0
         with st.spinner(t("ask.working")):

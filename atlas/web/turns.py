@@ -8,7 +8,7 @@ import streamlit as st
 
 from atlas import Comparison, Turn
 from atlas.rendering.layout import is_only_marks
-from atlas.web.display import language, link_to, show, show_text, t
+from atlas.web.display import language, link_to, scroll_to_last_question, show, show_text, t
 
 _RECEIPT_PANELS = ("window", "corpora", "scores", "mode", "request", "reply", "cost", "not_sent")
 
@@ -22,6 +22,8 @@ def show_turns(turns: Sequence[Turn]) -> None:
         else:
             _show_body(first)
         link_to("compare", t("turn.to_compare"), turn=first.id)
+    if st.session_state.pop("answer_is_new", False):
+        scroll_to_last_question()
 
 
 def _show_comparison(comparison: Comparison) -> None:

@@ -1,5 +1,8 @@
 import numpy as np
 import pytest
+from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import StaticEmbedding
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from atlas import AtlasError
 from atlas.encoders import DEFAULT_EMBEDDER, RERANKER, Embedder, Reranker
@@ -33,3 +36,21 @@ def test_input_past_the_models_limit_is_cut_to_it():
 def test_a_model_that_cannot_be_loaded_is_named(tmp_path):
     with pytest.raises(AtlasError, match=f"embedder {tmp_path} could not be loaded"):
         Embedder(str(tmp_path))
+
+
+def test_a_model_that_did_not_convert_runs_on_sentence_transformers_and_says_so(tmp_path, monkeypatch):
+    tokenizer = Tokenizer(models.WordLevel({"?": 0, "faro": 1}, unk_token="?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    SentenceTransformer(modules=[StaticEmbedding(tokenizer, embedding_dim=8)]).save(str(tmp_path / "static"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    embedder = Embedder(str(tmp_path / "static"))
+    assert "could not be converted" in embedder.notice.en
+    assert embedder.embed_passages(TEXTS).shape == (3, 8)
+
+
+def test_another_device_uses_sentence_transformers_with_a_notice(monkeypatch):
+    fast = Embedder(DEFAULT_EMBEDDER).embed_question(TEXTS[0])
+    monkeypatch.setenv("ATLAS_DEVICE", "cpu:0")
+    embedder = Embedder(DEFAULT_EMBEDDER)
+    assert "runs on cpu:0" in embedder.notice.en
+    assert embedder.embed_question(TEXTS[0]) @ fast > 0.98

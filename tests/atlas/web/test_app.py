@@ -33,6 +33,7 @@ def test_from_a_question_to_the_transcript(page, served):
     expect(page.locator("mark", has_text="El perdón es la decisión")).to_be_visible()
     expect(page.locator(".window")).to_contain_text(FORGIVENESS)
     ask(page, "¿Y cómo se practica?")
+    expect(page.locator("header.question").last).to_be_in_viewport()
     page.get_by_role("button", name="Clear the window").click()
     expect(page.locator(".window")).to_contain_text("Empty")
     ask(page, "¿Qué es un número primo?")
