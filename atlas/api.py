@@ -86,11 +86,13 @@ class Atlas:
         """The text at a reference: a paragraph, a range, a section or a page."""
         return self.library.published(corpus).show(ref)
 
-    def search(self, question: str, corpora: Sequence[str], k: int = 10, previous: str | None = None) -> list[Fragment]:
+    def search(
+        self, question: str, corpora: Sequence[str], k: int = 10, previous: str | None = None, *, rerank: bool = True
+    ) -> list[Fragment]:
         """The best `k` fragments. It ranks and never abstains, and nothing is saved."""
         if not 1 <= k <= MAX_RESULTS:
             raise AtlasError(f"k is {k}. Ask for between 1 and {MAX_RESULTS} fragments.")
-        return search(Window.of(question, previous), self._editions(corpora), k)
+        return search(Window.of(question, previous), self._editions(corpora), k, rerank=rerank)
 
     def search_notices(self, corpora: Sequence[str]) -> list[str]:
         """What limits a search of these corpora now, such as an unfinished index."""

@@ -20,11 +20,12 @@ def search(
     corpora: Corpora,
     k: Annotated[int, typer.Option("-k", help="How many fragments.")] = 10,
     previous: Previous = None,
+    rerank: Annotated[bool, typer.Option(help="Without the reranker it is faster and less exact.")] = True,
     as_json: Json = False,
 ) -> None:
     """Rank passages. It never abstains, and saves nothing."""
     atlas = Atlas()
-    fragments = atlas.search(question, corpora, k, previous)
+    fragments = atlas.search(question, corpora, k, previous, rerank=rerank)
     for notice in atlas.search_notices(corpora):
         report(notice)
     if as_json:

@@ -11,7 +11,7 @@ import numpy as np
 from atlas.encoders import Embedder, Floats
 from ingest import Progress
 
-_FILE_NAME = "vector-cache-v1.sqlite"
+FILE_NAME = "vector-cache-v1.sqlite"
 _SAVE_EVERY = 128
 
 
@@ -57,7 +57,7 @@ class VectorCache:
 @contextmanager
 def vector_cache(folder: Path, embedder: str) -> Iterator[VectorCache]:
     """After a finished ingest the cache holds that edition's vectors and no others."""
-    with closing(sqlite3.connect(folder / _FILE_NAME)) as database:
+    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
         cache = VectorCache(database, embedder)
         yield cache
         cache.drop_unwanted()

@@ -1,9 +1,9 @@
 """A window and some corpora to fragments, or to none."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 from atlas.encoders import Embedder, Reranker
 from atlas.library import CorpusInfo, Edition, Quote
@@ -45,17 +45,23 @@ class Evidence:
         return grouped
 
 
-def search(window: Window, editions: Sequence[Edition], count: int) -> list[Fragment]:
+def search(window: Window, editions: Sequence[Edition], count: int, *, rerank: bool) -> list[Fragment]:
     """Corpora that address the question take turns, so that a large one cannot crowd out a small one."""
-    rankings = [Ranking(window, edition, max(count, POOL)) for edition in editions]
-    if len(rankings) == 1:
-        return rankings[0].top(count)
-    tops = sorted(
-        ((ranking.top(count), ranking.addresses_question) for ranking in rankings), key=lambda top: -top[0][0].score
-    )
-    in_turns = filter(None, chain.from_iterable(zip_longest(*(top for top, addresses in tops if addresses))))
-    others = sorted((fragment for top, addresses in tops if not addresses for fragment in top), key=lambda f: -f.score)
-    return sorted([*in_turns, *others][:count], key=lambda fragment: -fragment.score)
+    taking_turns: list[list[Fragment]] = []
+    others: list[Fragment] = []
+    for edition in editions:
+        ranking = Ranking(window, edition, max(count, POOL))
+        top = ranking.top(count) if rerank else ranking.top_unread(count)
+        if not rerank or len(editions) == 1 or ranking.addresses_question:
+            taking_turns.append(top)
+        else:
+            others += top
+    in_turns = [fragment for turn in zip_longest(*taking_turns) for fragment in _best_first(filter(None, turn))]
+    return _best_first([*in_turns, *_best_first(others)][:count])
+
+
+def _best_first(fragments: Iterable[Fragment]) -> list[Fragment]:
+    return sorted(fragments, key=lambda fragment: -fragment.score)
 
 
 def gather_evidence(window: Window, editions: Sequence[Edition], retrieval: Retrieval) -> Evidence:

@@ -17,7 +17,6 @@ from atlas.retrieval.questions import Dependence, content_words, dependence
 from atlas.retrieval.window import Window
 from ingest import indexed_text
 
-_BOTH_QUESTIONS_WEIGHT = {Dependence.PARTIAL: 0.5, Dependence.FULL: 0.7}
 _LEADING = 4
 _RERANKED = 14
 # A passage this far behind the first stage's best almost never wins, and is not worth reading.
@@ -32,22 +31,18 @@ class Ranking:
 
     def __init__(self, window: Window, edition: Edition, pool: int = POOL) -> None:
         self.edition = edition
-        self.dependence = dependence(window)
-        self.question = for_models(window.current, edition)
-        self.candidates = find_candidates(window.current, edition, pool)
-        self._phrase_holders = _holding_phrase(window.current, edition, self.candidates)
-        self._is_in_the_text = bool(self._phrase_holders and content_words(window.current))
-        if len(window.current.split()) < _PHRASE_WORDS and window.current[0] not in '"“«':
-            self._phrase_holders = []  # Too short to be a quotation: its other forms count as much.
+        leans, both = dependence(window), " ".join(window.questions)
+        question = both if leans is Dependence.FULL else window.current
+        self.question = for_models(question, edition)
+        self.candidates = find_candidates(question, edition, pool)
         self._fused = self.candidates.fused
+        if leans is Dependence.PARTIAL:
+            self._fused = (self._fused + find_candidates(both, edition, pool).fused) / 2
+        holders = _holding_phrase(question, edition, self.candidates)
+        self._is_in_the_text = bool(holders and content_words(question))
+        # A word or two is a subject and not a quotation: its other forms count as much.
+        self._phrase_holders = holders if len(question.split()) >= _PHRASE_WORDS or question[0] in '"“«' else []
         self._logits: dict[int, float] = {}
-        if self.dependence is not Dependence.NONE:
-            both = " ".join(window.questions)
-            joined, weight = find_candidates(both, edition, pool), _BOTH_QUESTIONS_WEIGHT[self.dependence]
-            self._fused = (1 - weight) * self.candidates.fused + weight * joined.fused
-            if self.dependence is Dependence.FULL:
-                self.question, self.candidates, self._phrase_holders = for_models(both, edition), joined, []
-                self._is_in_the_text = False
 
     @cached_property
     def signals(self) -> silence.Signals:
@@ -78,6 +73,15 @@ class Ranking:
         return [
             fragment_at(self.edition, number, scores[number], self._parts(number, logits.get(number)))
             for number in sorted(ordered, key=lambda number: -scores[number])[:count]
+        ]
+
+    def top_unread(self, count: int) -> list[Fragment]:
+        """The first stage's order, without the reranker."""
+        ordered = list(dict.fromkeys([*self._phrase_holders, *self._first_stage(count)]))[:count]
+        scores = {number: (number in self._phrase_holders) + float(self._fused[number]) for number in ordered}
+        return [
+            fragment_at(self.edition, number, scores[number], self._parts(number, None))
+            for number in sorted(ordered, key=lambda number: -scores[number])
         ]
 
     def fragment(self, number: int) -> Fragment:

@@ -58,9 +58,10 @@ def test_a_special_token_is_plain_text(with_model, write):
     assert turn.statements[0].text == "La marca <|endoftext|> cierra el documento."
 
 
-def test_an_exact_phrase_ranks_its_passage_first(atlas):
+@pytest.mark.parametrize("rerank", [True, False])
+def test_an_exact_phrase_ranks_its_passage_first(atlas, rerank):
     phrase = "and never lend it to someone"
-    assert phrase in atlas.search(phrase, BOTH)[0].text
+    assert phrase in atlas.search(phrase, BOTH, rerank=rerank)[0].text
 
 
 def test_search_ranks_even_what_the_corpus_does_not_address(atlas):

@@ -1,0 +1,1 @@
+"""Atlas beside LlamaIndex with Chroma, in one run. `make bench` starts it."""
