@@ -113,6 +113,8 @@ def record_turn(
         seconds={"retrieval": round(evidence.seconds, 3), "answer": round(answer.seconds, 3)},
         not_sent=_not_sent(evidence, answer),
     )
+    # Modes that share their fragments share their lookups too, but each reports only its own.
+    from_lookups = [notice for lookup in mode.retrieval.lookups for notice in evidence.lookup_notices.get(lookup, [])]
     return Turn(
         id=new_id(),
         conversation=conversation,
@@ -126,7 +128,7 @@ def record_turn(
         statements=answer.statements,
         withheld=answer.withheld,
         request=answer.request,
-        localized_notices=[*answer.notices, *evidence.notices],
+        localized_notices=list(dict.fromkeys([*answer.notices, *evidence.notices, *from_lookups])),
         silent=evidence.silent,
         terms=evidence.terms if "term" in mode.retrieval.lookups else [],
         wordings=evidence.wordings if "wording" in mode.retrieval.lookups else [],

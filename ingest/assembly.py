@@ -9,6 +9,7 @@ from ingest.canonical import SOFT_HYPHEN, canonical
 from ingest.documents import Document, Place
 from ingest.drafts import Block, Draft, Line, Page
 from ingest.hyphens import Spelling
+from ingest.sentences import SENTENCE_END
 
 PARAGRAPH_BREAK = "\n\n"
 
@@ -53,7 +54,19 @@ def assemble(draft: Draft, language: str, taken: Counter[str]) -> Document:
 
 def with_references(draft: Draft, pattern: re.Pattern[str]) -> Draft:
     """Start a paragraph wherever a line opens with `pattern`, and cite it by what matched."""
-    return replace(draft, blocks=[part for block in draft.blocks for part in _split(block, pattern)])
+    blocks: list[Block] = []
+    for block in (part for whole in draft.blocks for part in _split(whole, pattern) if part.lines):
+        if blocks and _goes_on_overleaf(blocks[-1], block):
+            blocks[-1].lines.extend(block.lines)
+        else:
+            blocks.append(block)
+    return replace(draft, blocks=blocks)
+
+
+def _goes_on_overleaf(before: Block, block: Block) -> bool:
+    """A page may end with a sentence in the middle of a numbered paragraph."""
+    turns_page = before.lines[-1].page != block.lines[0].page and before.section == block.section
+    return bool(turns_page and before.ref and not block.ref and SENTENCE_END.search(block.lines[-1].text))
 
 
 def _split(block: Block, pattern: re.Pattern[str]) -> Iterator[Block]:
@@ -61,6 +74,10 @@ def _split(block: Block, pattern: re.Pattern[str]) -> Iterator[Block]:
     for line in block.lines:
         text = canonical(line.text)
         match = pattern.match(text)
+        if match and current.lines and not SENTENCE_END.search(current.lines[-1].text.rstrip()):
+            # A cross-reference that wrapping put at the start of a line goes on with its sentence.
+            following = text[match.end() :].lstrip()[:1]
+            match = None if following.islower() or following in tuple(".,;)") else match
         if match and (ref := match.groupdict().get("ref") or (match[1] if pattern.groups else match[0])):
             yield current
             current = Block([replace(line, text=text[match.end() :])], block.section, ref.strip())

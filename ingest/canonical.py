@@ -6,7 +6,7 @@ import unicodedata
 SOFT_HYPHEN = "\u00ad"
 
 # Controls could drive a terminal; the rest are invisible and would split words in a search.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\u2060\ufeff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ingest.canonical import canonical
-from ingest.language import is_known_word, word_frequency
+from ingest.language import word_frequency
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _BROKEN_WORD = re.compile(r"(\w+)[-\u2010]$")
 _COMMON = 3.0  # Once in a million words: syllables of broken words turn up below that.
-_SHORTEST_HALF = 4  # Shorter words ("in", "con") are more often syllables.
+_SHORTEST_HALF = 3
+_A_WORD = 2.0  # Rarer ones, such as "wellknown", are mostly this very mistake.
+_CONJUNCTION = re.compile(r"(and|or|y|o) ")
 
 
 class Spelling:
@@ -27,9 +29,11 @@ class Spelling:
     def join(self, text: str, line: str) -> str:
         """`text` with the ending it needs for the wrapped `line` to follow at once."""
         broken, rest = _BROKEN_WORD.search(text[-80:]), re.match(r"\w+", line)
-        if broken and rest:
-            return text if self._is_compound(broken[1], rest[0]) else text[:-1]
-        return text + " "
+        if not (broken and rest):
+            return text + " "
+        if _CONJUNCTION.match(line) and not word_frequency(broken[1] + rest[0], self._language):
+            return text + " "  # first- or second-class
+        return text if self._is_compound(broken[1], rest[0]) else text[:-1]
 
     def _is_compound(self, left: str, right: str) -> bool:
         if not (left + right).isalpha() or (right[0].isupper() and not left.isupper()):
@@ -39,7 +43,7 @@ class Spelling:
             return False
         if f"{left}-{right}" in self._used:
             return True
-        if is_known_word(left + right, self._language):
+        if word_frequency(left + right, self._language, rare_too=True) >= _A_WORD:
             return False
         return all(
             len(half) >= _SHORTEST_HALF and word_frequency(half, self._language) >= _COMMON for half in (left, right)

@@ -15,14 +15,10 @@ def detect_language(sample: str) -> str:
     return str(identifier.classify(sample)[0])
 
 
-def word_frequency(word: str, language: str) -> float:
-    """On the Zipf scale: 7 is "the", 3 is once in a million words, and anything rarer is 0."""
-    frequency = _frequencies(language, "small").get(word.casefold())
+def word_frequency(word: str, language: str, *, rare_too: bool = False) -> float:
+    """On the Zipf scale: 7 is "the", 3 is once in a million words. Rarer ones are 0 unless `rare_too`."""
+    frequency = _frequencies(language, "best" if rare_too else "small").get(word.casefold())
     return 9 + log10(frequency) if frequency else 0.0
-
-
-def is_known_word(word: str, language: str) -> bool:
-    return word.casefold() in _frequencies(language, "best")
 
 
 @cache

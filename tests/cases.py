@@ -8,7 +8,7 @@ MARKUP = "Pagó $5 y luego $10 por *uno*_dos_ -- :red[x] ![i](http://127.0.0.1:9
 BOTH = ["sample-es", "sample-en"]
 
 
-def make_pdf(pages, *, header=None, roman_pages=0, outline=(), encrypt=None):
+def make_pdf(pages, *, header=None, first_page=1, roman_pages=0, outline=(), encrypt=None):
     """`pages` are lists of lines; an empty line leaves a gap. `outline` holds (sheet index, title)."""
     buffer = io.BytesIO()
     canvas = Canvas(buffer, encrypt=encrypt)
@@ -21,7 +21,7 @@ def make_pdf(pages, *, header=None, roman_pages=0, outline=(), encrypt=None):
         for row, line in enumerate(lines):
             canvas.drawString(72, 750 - 14 * row, line)
         if header:
-            canvas.drawString(300, 40, str(index + 1))
+            canvas.drawString(300, 40, str(index + first_page))
         for sheet, title in outline:
             if sheet == index:
                 canvas.bookmarkPage(title)

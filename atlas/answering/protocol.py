@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from ingest import canonical
 
 _LINE = re.compile(
-    r"(?:[-*+•>#\s]|\d+[.)])*[*_`]*(?P<operation>[^\W\d_]+)[*_`\s]*:(?:[*_`]+(?=\s|\[|$))?\s*(?P<rest>.*)"
+    r"(?:[-*+•>#\s]|\d+[.)]){0,12}[*_`]{0,3}(?P<operation>[^\W\d_]+)[*_`\s]*:(?:[*_`]+(?=\s|\[|$))?\s*(?P<rest>.*)"
 )
-_BRACKETS = re.compile(r"[*_`]*\[(\s*\d+\s*\.[^\[\]]*|\s*\d{1,2}\s*)\][*_`]*")
+_BRACKETS = re.compile(r"[*_`]{0,3}\[(\s*\d+\s*\.[^\[\]]*|\s*\d{1,2}\s*)\][*_`]{0,3}")
 _CITATION = re.compile(r"(\d{1,6})\.(\d{1,6})(?:[-–—](?:\1\.)?(\d{1,6}))?")
-_NO_EVIDENCE = re.compile(r"[\W_]*no[\W_]{0,2}evidence[\W_]*", re.IGNORECASE)
+_NO_EVIDENCE = re.compile(r"[\W_]*no(?:[\W_]{0,2}evidence[\W_]*|_evidence[\W_].*)", re.IGNORECASE)
 _DECORATION = re.compile(r"[\W_]*|```\w*")
 
 
@@ -48,7 +48,7 @@ def parse_line(line: str) -> ReplyLine | None:
         return None
     citations, unreadable = [], []
     for brackets in _BRACKETS.findall(found["rest"]):
-        for item in re.split("[,;]", brackets.replace(" ", "")):
+        for item in re.split(r"[,; ]+", re.sub(r" ?([-–—.]) ?", r"\1", brackets).strip(",; ")):
             if cited := _CITATION.fullmatch(item):
                 citations.append(Citation(int(cited[1]), int(cited[2]), int(cited[3] or cited[2])))
             else:

@@ -5,7 +5,7 @@ import re
 from ingest import Span
 
 _DOUBLE = '"“”„‟«»‹›「」『』〝〞＂❝❞″'
-_SINGLE = "'‘’‚‛❛❜`´"
+_SINGLE = "'‘’‚‛❛❜`´ʼ"
 _ALWAYS_OPENS = "„«‹「『〝❝"
 _MARK = re.compile(f"[{_DOUBLE}{_SINGLE}]")
 
@@ -15,6 +15,7 @@ def quoted_spans(text: str) -> list[Span]:
 
     One that is never closed runs to the end of the line.
     """
+    text = text.replace("<<", " «").replace(">>", "» ")
     spans = []
     position = 0
     while mark := _MARK.search(text, position):
@@ -31,31 +32,36 @@ def quoted_spans(text: str) -> list[Span]:
 
 
 def _double_end(text: str, start: int) -> int:
-    depth = 1
+    depth, opened_at = 1, start - 1
     for index in range(start, len(text)):
-        if text[index] in _DOUBLE:
-            depth += 1 if text[index] in _ALWAYS_OPENS or _precedes_a_word(text, index) else -1
-            if depth == 0:
-                return index
+        if text[index] not in _DOUBLE:
+            continue
+        if text[index] in _ALWAYS_OPENS or _precedes_a_word(text, index) or not text[opened_at + 1 : index].strip():
+            depth, opened_at = depth + 1, index
+        elif (depth := depth - 1) == 0:
+            return index
     return len(text)
 
 
 def _single_end(text: str, start: int) -> int:
-    """The last possible closing mark, since an earlier one may be the apostrophe of `teachers’`."""
+    """A mark after an s may be the apostrophe of `teachers’`, so a later one is preferred to it."""
     end = len(text)
     for index in range(start, len(text)):
-        if text[index] not in _SINGLE:
+        if text[index] not in _SINGLE or not any(map(str.isalnum, text[start:index])):
             continue
         if _precedes_a_word(text, index) and end < index:
             break
         if not text[index + 1 : index + 2].isalnum():
             end = index
+            if text[index - 1] not in "sS":
+                break
     return end
 
 
 def _opens_single(text: str, index: int) -> bool:
-    """Straight after a letter it is an apostrophe, unless its shape says that it opens."""
-    return text[index] in "‘‚‛❛" or not text[max(0, index - 1) : index].isalnum()
+    """After a letter, or in `'60s`, it is an apostrophe, unless its shape says that it opens."""
+    is_apostrophe = text[max(0, index - 1) : index].isalnum() or re.match(r"\d0s\b", text[index + 1 :])
+    return text[index] in "‘‚‛❛" or not is_apostrophe
 
 
 def _precedes_a_word(text: str, index: int) -> bool:

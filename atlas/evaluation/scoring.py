@@ -48,16 +48,16 @@ def _measure(edition: Edition, question: LabelledQuestion) -> dict[str, dict[str
     ranking = Ranking(question.window, edition)
     if not question.grades:
         return {"default": {"false_answers": ranking.addresses_question}}
-    fragments = ranking.top(_PASSAGES)
+    ranked = ranking.order(_PASSAGES)
     orders = {
-        "default": [fragment.passage for fragment in fragments],
+        "default": list(ranked),
         "bm25": best(ranking.candidates.keywords.scores, _PASSAGES),
         "vectors": best(ranking.candidates.cosines, _PASSAGES),
     }
     rows = {row: _ranking_metrics(edition, order, question.grades) for row, order in orders.items()}
     rows["default"]["answered"] = ranking.addresses_question
     if question.answer:
-        (top,) = score_sentences(ranking.question, fragments[:1])
+        (top,) = score_sentences(ranking.question, ranking.fragments(ranking.order(1)))
         is_relevant = any(_label(ref, question.grades) in question.grades for ref in top.refs)
         rows["default"]["marked"] = is_relevant and question.answer in top.text_of(
             top.sentences[top.best_sentences()[0]]

@@ -3,6 +3,7 @@
 import json
 from datetime import datetime
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,9 +48,7 @@ def read_versioned(path: Path) -> dict[str, Any]:
         fields: dict[str, Any] = json.loads(path.read_bytes())
         version = fields["format"]
     except (ValueError, KeyError, TypeError) as error:
-        raise AtlasError(
-            f"{path} is damaged. Restore it from a backup, or delete its folder and ingest again."
-        ) from error
+        raise AtlasError(f"{path} is damaged. Restore a copy of it, or delete its folder and ingest again.") from error
     require_format(path, version, FORMAT)
     return fields
 
@@ -111,4 +110,6 @@ class Edition:
                 f"'{ref}' matches several documents, from '{first.place.label}' to '{last.place.label}'. "
                 "Give more of the reference."
             )
-        return self.quote(first.document, first.place.start, last.place.end)
+        # A reference that recurs further on must not drag in all that lies between.
+        run = takewhile(set(found).__contains__, places[places.index(first) :])
+        return self.quote(first.document, first.place.start, max(at.place.end for at in run))

@@ -16,12 +16,13 @@ class Located:
 def resolve(ref: str, places: Sequence[Located]) -> list[Located]:
     """Every place that `ref` could mean, in the book's order; none if it means nothing."""
     ref = canonical(ref)
+    found = _named(ref, places) or _range(ref, places) or _loose(ref, places)
     # A PDF's reference ends with its section in brackets, which the page makes redundant.
-    shortened = [ref[: bracket.start()] for bracket in re.finditer(r" \(", ref) if ref.endswith(")")]
-    for reading in [ref, *reversed(shortened)]:
-        if found := _named(reading, places) or _range(reading, places) or _loose(reading, places):
-            return found
-    return []
+    for bracket in re.finditer(r" \(", ref):
+        if not found and ref.endswith(")"):
+            page = ref[: bracket.start()]
+            found = [at for at in _named(page, places) or _range(page, places) if at.place.label != at.place.paragraph]
+    return found
 
 
 def _named(ref: str, places: Sequence[Located]) -> list[Located]:

@@ -9,13 +9,14 @@ from atlas.encoders import Embedder, Reranker
 from atlas.library import CorpusInfo, Edition, Quote
 from atlas.retrieval.candidates import POOL
 from atlas.retrieval.fragments import Fragment
-from atlas.retrieval.questions import Dependence, content_words, dependence, question_language
+from atlas.retrieval.phrases import bare
+from atlas.retrieval.questions import Dependence, dependence, question_language
 from atlas.retrieval.ranking import Ranking
 from atlas.retrieval.terms import TermReport, look_up_term, term_asked_about
 from atlas.retrieval.window import Window
-from atlas.retrieval.wordings import WordingReport, check_wording
+from atlas.retrieval.wordings import WordingReport, check_wording, heading_with
 from atlas.wording import Localized, say
-from modes import Retrieval
+from modes import Lookup, Retrieval
 
 # A fragment is shown if it scores as related, or is nearly as good as the best there is.
 _RELATED = 0.075
@@ -36,6 +37,7 @@ class Evidence:
     silent: list[str] = field(default_factory=list)
     terms: list[TermReport] = field(default_factory=list)
     wordings: list[WordingReport] = field(default_factory=list)
+    lookup_notices: dict[Lookup, list[Localized]] = field(default_factory=dict)
     seconds: float = 0.0
 
     def by_corpus(self) -> dict[str, list[Fragment]]:
@@ -51,7 +53,7 @@ def search(window: Window, editions: Sequence[Edition], count: int, *, rerank: b
     others: list[Fragment] = []
     for edition in editions:
         ranking = Ranking(window, edition, max(count, POOL))
-        top = ranking.top(count) if rerank else ranking.top_unread(count)
+        top = ranking.fragments(ranking.order(count) if rerank else ranking.unread_order(count))
         if not rerank or len(editions) == 1 or ranking.addresses_question:
             taking_turns.append(top)
         else:
@@ -71,7 +73,7 @@ def gather_evidence(window: Window, editions: Sequence[Edition], retrieval: Retr
     evidence = Evidence(window, [edition.info for edition in editions], retrieval, with_previous, limitations(editions))
     for edition in editions:
         ranking = Ranking(window, edition)
-        ranked = _related(ranking.top(retrieval.fragments, read_all=True)) if ranking.addresses_question else []
+        ranked = _related(ranking, retrieval.fragments) if ranking.addresses_question else []
         found = _look_up_wording(evidence, edition) if "wording" in retrieval.lookups else []
         if "term" in retrieval.lookups:
             found += _look_up_term(evidence, edition, ranked)
@@ -106,36 +108,39 @@ def score_sentences(question: str, fragments: Sequence[Fragment]) -> list[Fragme
     ]
 
 
-def _related(fragments: list[Fragment]) -> list[Fragment]:
-    floor = min(_RELATED, fragments[0].score * _NEARLY_AS_GOOD)
-    return [fragment for fragment in fragments if fragment.score >= floor]
+def _related(ranking: Ranking, count: int) -> list[Fragment]:
+    scores = ranking.order(count, read_all=True)
+    floor = min(_RELATED, max(scores.values()) * _NEARLY_AS_GOOD)
+    return ranking.fragments({number: score for number, score in scores.items() if score >= floor})
 
 
 def _look_up_wording(evidence: Evidence, edition: Edition) -> list[Quote]:
-    question = evidence.window.current
+    question, corpus = evidence.window.current, edition.info.name
     report = check_wording(question, edition)
     evidence.wordings.append(report)
-    if (
-        report.verdict == "absent"
-        and len(content_words(question)) > 1
-        and question_language(question) != edition.info.language
-    ):
-        evidence.notices.append(say("notice.other_language", corpus=edition.info.name))
+    notices = evidence.lookup_notices.setdefault("wording", [])
+    if report.checked != (bare(question) or question):
+        notices.append(say("notice.only_quoted", wording=report.checked))
+    if report.verdict != "exact" and (ref := heading_with(report.checked, edition)):
+        notices.append(say("notice.in_heading", corpus=corpus, ref=ref))
+    elif report.verdict == "absent" and question_language(report.checked) != edition.info.language:
+        notices.append(say("notice.other_language", corpus=corpus))
     return [match.quote for match in report.matches]
 
 
 def _look_up_term(evidence: Evidence, edition: Edition, ranked: Sequence[Fragment]) -> list[Quote]:
-    question, corpus = evidence.window.current, edition.info.name
+    window, corpus = evidence.window, edition.info.name
+    question = window.previous if window.previous and dependence(window) is Dependence.FULL else window.current
     asked = term_asked_about(question)
     report = look_up_term(asked, question, edition, ranked) if asked else None
+    notices = evidence.lookup_notices.setdefault("term", [])
     if report is None:
-        notice = say("notice.term_absent", term=asked, corpus=corpus) if asked else say("notice.no_term")
-        if ranked and notice not in evidence.notices:
-            evidence.notices.append(notice)
+        if ranked:
+            notices.append(say("notice.term_absent", term=asked, corpus=corpus) if asked else say("notice.no_term"))
         return []
     evidence.terms.append(report)
     if not report.definitions:
-        evidence.notices.append(say("notice.term_undefined", term=report.term, corpus=corpus))
+        notices.append(say("notice.term_undefined", term=report.term, corpus=corpus))
     return report.definitions or ([] if ranked else [report.first_use])
 
 
@@ -144,4 +149,4 @@ def _with_passages_of(quotes: Sequence[Quote], ranked: list[Fragment], ranking: 
     texts = ranking.edition.texts
     numbers = dict.fromkeys(n for quote in quotes for n in texts.passages_over(quote.document, quote.start, quote.end))
     others = [fragment for fragment in ranked if fragment.passage not in numbers]
-    return [*map(ranking.fragment, numbers), *others[: max(0, count - len(numbers))]]
+    return [*ranking.fragments(ranking.scored(list(numbers))), *others[: max(0, count - len(numbers))]]

@@ -23,12 +23,13 @@ def term_pattern(term: str) -> re.Pattern[str]:
     def spelled(letters: str) -> str:
         return "".join(f"[{_ACCENTED[c]}]" if c in _ACCENTED else re.escape(c) for c in letters)
 
-    def singular_or_plural(word: str) -> str:
+    def singular_or_plural(typed: str) -> str:
+        word = fold_accents(typed)
         forms = {word, word + "s", word + "es"} if len(word) > 2 else {word}
         if len(word) > 4 and re.search("[^su]s$", word):
             forms |= {word[:-1], re.sub("(?<=on|or|ad)es$", "", word), re.sub("ies$", "y", word)}
-        forms.add(re.sub("(?<=[^aeiou])y$", "ies", word))
+        forms |= {typed, re.sub("(?<=[^aeiou])y$", "ies", word)}
         return f"(?:{'|'.join(map(spelled, sorted(forms, reverse=True)))})"
 
-    parts = re.findall(r"\w+", fold_accents(term))
+    parts = re.findall(r"\w+", term.lower())
     return re.compile(r"\b" + r"\W{1,3}".join(map(singular_or_plural, parts)) + r"\b", re.IGNORECASE)

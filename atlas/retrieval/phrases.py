@@ -40,15 +40,15 @@ def bare(wording: str) -> str:
 
 
 def phrase_pattern(wording: str) -> str:
-    """Matches whole words only: `possible` is not found in `impossible`, nor `can` in `can’t`."""
+    """Matches whole words only: not `possible` in `impossible`, `violent` in `non-violent` or `1` in `1,000`."""
     parts = tokens(wording)
     pattern = "".join(
         ("" if index == 0 else r"\s+" if token.is_word and parts[index - 1].is_word else r"\s*")
         + _pattern(token, wording)
         for index, token in enumerate(parts)
     )
-    opening = r"(?<![^\W_])" if parts[0].is_word else ""
-    closing = r"(?![^\W_]|['’]t\b)" if parts[-1].is_word else ""
+    opening = r"(?<![^\W_])(?<!\w[-‐‑])(?<!\d[.,](?=\d))" if parts[0].is_word else ""
+    closing = r"(?![^\W_]|['’]t\b|(?<=\d)[.,]\d)" if parts[-1].is_word else ""
     return opening + pattern + closing
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -59,50 +59,45 @@ class Ranking:
     def addresses_question(self) -> bool:
         return self._is_in_the_text or silence.addresses(self.signals)
 
-    def top(self, count: int, *, read_all: bool = False) -> list[Fragment]:
-        """With `read_all`, every fragment returned has a reranker score."""
-        ordered = list(dict.fromkeys([*self._phrase_holders, *self._first_stage(max(count, _RERANKED))]))
+    def order(self, count: int, *, read_all: bool = False) -> dict[int, float]:
+        """The best passages first, with their scores. With `read_all`, the reranker has read each."""
+        ordered = self._first_stage(max(count, _RERANKED))
         floor = self._fused.max() - _CONTENDER_MARGIN
         always = max(_LEADING, count if read_all else 0)
-        read = [
-            n for place, n in enumerate(ordered) if place < always or (place < _RERANKED and self._fused[n] > floor)
-        ]
+        read = [n for rank, n in enumerate(ordered) if rank < always or (rank < _RERANKED and self._fused[n] > floor)]
         logits = dict(zip(read, self._read(read), strict=True))
         # An unread passage stays behind every one that was read.
-        scores = {number: self._score(number, logits.get(number, min(logits.values()))) for number in ordered}
-        return [
-            fragment_at(self.edition, number, scores[number], self._parts(number, logits.get(number)))
-            for number in sorted(ordered, key=lambda number: -scores[number])[:count]
-        ]
+        lowest = min(logits.values())
+        return _highest({number: self._score(number, logits.get(number, lowest)) for number in ordered}, count)
 
-    def top_unread(self, count: int) -> list[Fragment]:
+    def unread_order(self, count: int) -> dict[int, float]:
         """The first stage's order, without the reranker."""
-        ordered = list(dict.fromkeys([*self._phrase_holders, *self._first_stage(count)]))[:count]
-        scores = {number: (number in self._phrase_holders) + float(self._fused[number]) for number in ordered}
-        return [
-            fragment_at(self.edition, number, scores[number], self._parts(number, None))
-            for number in sorted(ordered, key=lambda number: -scores[number])
-        ]
+        return _highest(
+            {n: (n in self._phrase_holders) + float(self._fused[n]) for n in self._first_stage(count)}, count
+        )
 
-    def fragment(self, number: int) -> Fragment:
-        """A passage found by other means, scored like the ranked ones."""
-        (logit,) = self._read([number])
-        return fragment_at(self.edition, number, self._score(number, logit), self._parts(number, logit))
+    def scored(self, numbers: Sequence[int]) -> dict[int, float]:
+        """Passages found by other means, scored like the ranked ones."""
+        return {n: self._score(n, logit) for n, logit in zip(numbers, self._read(numbers), strict=True)}
+
+    def fragments(self, scores: Mapping[int, float]) -> list[Fragment]:
+        return [fragment_at(self.edition, number, score, self._parts(number)) for number, score in scores.items()]
 
     def _first_stage(self, count: int) -> list[int]:
         # The cosine only breaks ties: past the pool's end every fused score is zero.
-        return best(self._fused + 1e-4 * np.nan_to_num(self.candidates.cosines), count)
+        fused = best(self._fused + 1e-4 * np.nan_to_num(self.candidates.cosines), count)
+        return list(dict.fromkeys([*self._phrase_holders, *fused]))
 
     def _score(self, number: int, logit: float) -> float:
         """From 0 to 1, and 1 more for holding the question word for word."""
         blended = logit + _LOGITS_A_POINT * (float(self._fused[number]) - 1)
         return (number in self._phrase_holders) + 1 / (1 + math.exp(-blended / 3))
 
-    def _parts(self, number: int, logit: float | None) -> dict[str, float]:
+    def _parts(self, number: int) -> dict[str, float]:
         parts = {
             "keywords": self.candidates.keywords.scores[number],
             "vector": self.candidates.cosines[number],
-            "reranker": logit,
+            "reranker": self._logits.get(number),
         }
         return {name: float(value) for name, value in parts.items() if value is not None and not math.isnan(value)}
 
@@ -112,6 +107,10 @@ class Ranking:
             inputs = [indexed_text(passage.heading, texts.text_of(passage)) for passage in map(texts.passage, unread)]
             self._logits.update(zip(unread, map(float, Reranker().score(self.question, inputs)), strict=True))
         return [self._logits[number] for number in numbers]
+
+
+def _highest(scores: Mapping[int, float], count: int) -> dict[int, float]:
+    return dict(sorted(scores.items(), key=lambda pair: -pair[1])[:count])
 
 
 def _holding_phrase(question: str, edition: Edition, candidates: Candidates) -> list[int]:

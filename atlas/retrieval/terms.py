@@ -11,7 +11,7 @@ from atlas.encoders import Embedder, Reranker
 from atlas.library import Edition, Quote
 from atlas.retrieval.fragments import Fragment
 from atlas.retrieval.glossary import term_pattern, with_own_terms
-from atlas.retrieval.questions import GRAMMAR, is_function_word, question_language
+from atlas.retrieval.questions import GRAMMAR, content_words, is_function_word, question_language
 from ingest import Document, sentences
 
 _LONGEST_TERM = 5
@@ -44,7 +44,8 @@ def term_asked_about(question: str) -> str | None:
         term = question.strip("¿?¡!.: ")
         for grammar in GRAMMAR.values():
             term = re.sub(grammar.around_a_term, "", term, flags=re.IGNORECASE)
-    return term.strip() if re.search(r"\w", term) and len(term.split()) <= _LONGEST_TERM else None
+    is_a_term = re.fullmatch(r"[\w'’ -]+", term) and content_words(term) and len(term.split()) <= _LONGEST_TERM
+    return term.strip() if is_a_term else None
 
 
 def look_up_term(asked: str, question: str, edition: Edition, nearby: Sequence[Fragment]) -> TermReport | None:

@@ -23,7 +23,8 @@ _ROUGH_CANDIDATES = 12
 _STRETCH = 20_000
 # The share of letters that lie in shared words. Below it the text is another, not an altered one.
 _ALTERED_SIMILARITY = 0.62
-_ASKED_ABOUT = re.compile(r"""[^"“«]*\w[^"“«]*["“«]([^"”»]+\s[^"”»]+)["”»][^"“«]*\?""")
+# A quotation of three words or more that ends the input, but for a question mark or a reference.
+_FRAMED = re.compile(r"""[^"“«]*["“«]((?:[^"”»\s]+ ){2,}[^"”»]+)["”»](?:[^"“«]*\?|\W*(?:\([^)]*\)\W*)?)""")
 
 
 class Change(BaseModel, frozen=True):
@@ -49,11 +50,12 @@ class WordingReport(BaseModel, frozen=True):
 
 
 def check_wording(question: str, edition: Edition) -> WordingReport:
-    asked = _ASKED_ABOUT.fullmatch(question)
-    wording = bare(asked[1] if asked else question) or question
     documents = edition.texts.documents()
-    pattern = re.compile(phrase_pattern(wording), re.IGNORECASE)
-    exact = [(document.name, *found.span()) for document in documents for found in pattern.finditer(document.text)]
+    wording = bare(question) or question
+    exact = _occurrences(wording, documents)
+    if not exact and (framed := _FRAMED.fullmatch(question)) and bare(framed[1]):
+        wording = bare(framed[1])
+        exact = _occurrences(wording, documents)
     if exact:
         quotes = [edition.quote(*place) for place in exact[:_SHOWN]]
         matches = [WordingMatch(quote=quote, diff=[Change(kind="same", text=quote.text)]) for quote in quotes]
@@ -65,6 +67,18 @@ def check_wording(question: str, edition: Edition) -> WordingReport:
     return WordingReport(
         corpus=edition.info.name, checked=wording, verdict=verdict, occurrences=len(exact), matches=matches
     )
+
+
+def heading_with(wording: str, edition: Edition) -> str | None:
+    """The reference under a heading that has the wording. Headings are not part of a document's text."""
+    pattern = re.compile(phrase_pattern(wording), re.IGNORECASE)
+    passage = next((passage for passage in edition.texts.passages() if pattern.search(passage.heading)), None)
+    return edition.quote(passage.document, passage.start, passage.end).refs[0] if passage else None
+
+
+def _occurrences(wording: str, documents: Sequence[Document]) -> list[tuple[str, int, int]]:
+    pattern = re.compile(phrase_pattern(wording), re.IGNORECASE)
+    return [(document.name, *found.span()) for document in documents for found in pattern.finditer(document.text)]
 
 
 def word_diff(source: str, wording: str) -> list[Change]:

@@ -1,24 +1,23 @@
 """Markdown, read as its reader would see it: the words without the markup."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import yaml
 from bs4 import BeautifulSoup
+from lxml.html.defs import tags as html_tags
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ingest.drafts import SECTION_SEPARATOR, Block, Draft, Line, SourceFile
+from ingest.sentences import SENTENCE_END
 
-_PARSER = (
-    MarkdownIt()
-    .enable(["table", "strikethrough"])
-    .use(front_matter_plugin)
-    .use(footnote_plugin, inline=False, move_to_end=False)
-)
+_BLOCK_TAG = re.compile(r"<(?:p|br|div|li|t[dhr]|h\d|d[dt])\b", re.IGNORECASE)
+_PARSER = MarkdownIt().enable("table").use(front_matter_plugin).use(footnote_plugin, inline=False, move_to_end=False)
 
 
 def read_markdown(file: SourceFile) -> list[Draft]:
@@ -34,14 +33,23 @@ def parse_markdown(source: str) -> tuple[dict[str, str], list[Block]]:
     for node in SyntaxTreeNode(_PARSER.parse(source)).children:
         if node.type == "front_matter" and (found := _front_matter(node.content)) is not None:
             fields = found
-        elif node.type == "heading":
+        elif _is_heading(node):
             level = int(node.tag[1])
             headings = {above: text for above, text in headings.items() if above < level}
             headings[level] = " ".join(line.text for line in _lines(node))
         else:
             section = SECTION_SEPARATOR.join(headings.values())
-            blocks += [Block(lines, section) for lines in _paragraphs(node) if any(line.text.strip() for line in lines)]
+            filled = (lines for lines in _paragraphs(node) if any(line.text.strip() for line in lines))
+            blocks += [Block(lines, section) for lines in filled]
     return fields, blocks
+
+
+def _is_heading(node: SyntaxTreeNode) -> bool:
+    """Not one with nothing under it, which would be lost; nor a sentence that a rule happens to follow."""
+    if node.type != "heading" or (node.markup == "-" and SENTENCE_END.search(node.children[0].content)):
+        return False
+    following = node.next_sibling
+    return following is not None and not (following.type == "heading" and following.tag <= node.tag)
 
 
 def _front_matter(source: str) -> dict[str, str] | None:
@@ -50,7 +58,9 @@ def _front_matter(source: str) -> dict[str, str] | None:
         fields: Any = yaml.load(source, Loader=yaml.BaseLoader)  # Strings only: "1.10" stays so.
     except yaml.YAMLError:
         return None
-    return {key: value for key, value in fields.items() if isinstance(value, str)} if isinstance(fields, dict) else None
+    if not isinstance(fields, dict) or any(" " in key for key in fields):
+        return None
+    return {key: value for key, value in fields.items() if isinstance(value, str)}
 
 
 def _paragraphs(node: SyntaxTreeNode) -> Iterator[list[Line]]:
@@ -58,16 +68,20 @@ def _paragraphs(node: SyntaxTreeNode) -> Iterator[list[Line]]:
         for child in node.children:
             yield from _paragraphs(child)
     elif node.type in {"ordered_list", "bullet_list"}:
-        for position, item in enumerate(node.children):
-            yield _item_lines(item, position)
+        for marker, item in zip(_markers(node), node.children, strict=True):
+            yield _marked(marker, _lines(item))
     else:
         yield _lines(node)
 
 
-def _item_lines(item: SyntaxTreeNode, position: int) -> list[Line]:
-    assert item.parent is not None
-    marker = f"{int(item.parent.attrs.get('start', 1)) + position}{item.markup}" if item.info else "•"
-    return _marked(marker, _lines(item))
+def _markers(items: SyntaxTreeNode) -> list[str]:
+    """Numbers as typed if they rise, as verses do; otherwise counted, as Markdown displays them."""
+    if items.type == "bullet_list":
+        return ["•"] * len(items.children)
+    numbers = [int(item.info) for item in items.children]
+    if numbers != sorted(set(numbers)):
+        numbers = list(range(numbers[0], numbers[0] + len(numbers)))
+    return [f"{number}{items.markup}" for number in numbers]
 
 
 def _marked(marker: str, lines: list[Line]) -> list[Line]:
@@ -82,7 +96,8 @@ def _lines(node: SyntaxTreeNode) -> list[Line]:
         case "fence" | "code_block" | "front_matter":
             return [Line(text, wrapped=False) for text in node.content.splitlines()]
         case "html_block":
-            return [Line(text) for text in BeautifulSoup(node.content, "lxml").get_text(" ").splitlines()]
+            spaced = _BLOCK_TAG.sub(r" \g<0>", node.content)
+            return [Line(text) for text in BeautifulSoup(spaced, "lxml").get_text().splitlines()]
         case "footnote_reference":
             return _marked(f"[{node.meta['label']}]", [line for child in node.children for line in _lines(child)])
         case "tr":
@@ -97,7 +112,7 @@ def _inline_lines(inline: SyntaxTreeNode) -> list[Line]:
     text = ""
     for node in inline.walk():
         is_break = node.type == "html_inline" and node.content.lower().startswith("<br")
-        if node.type in {"text", "code_inline"}:
+        if node.type in {"text", "code_inline"} or (node.type == "html_inline" and not _is_html(node.content)):
             text += node.content
         elif node.type == "footnote_ref":
             text += f"[{node.meta['label']}]"
@@ -106,3 +121,9 @@ def _inline_lines(inline: SyntaxTreeNode) -> list[Line]:
             lines.append(Line(text, wrapped=not is_break))
             text = ""
     return [*lines, Line(text, wrapped=False)]
+
+
+def _is_html(tag: str) -> bool:
+    """Editors put supplied words in angle brackets too: `the <soul> lives`."""
+    name = re.match(r"</?(\w+)", tag)
+    return name is None or name[1].lower() in html_tags

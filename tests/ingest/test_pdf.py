@@ -98,3 +98,25 @@ def test_two_columns_read_in_order(read, data):
     text = read(data / "documents" / "multicolumn.pdf").documents[0].text
     assert "two columns filled with Lorem Ipsum text." in text
     assert "consectetuer adipiscing elit. Ut purus elit, vestibulum ut, placerat ac" in text
+
+
+def test_an_offprint_is_cited_by_the_numbers_printed_on_it(read, write):
+    corpus = read(write("a.pdf", make_pdf(RUNS_OVER, header="Revista de huertos", first_page=45)))
+    assert [(place.label, place.sheet) for place in corpus.documents[0].places] == [
+        ("a, p. 45", 1),
+        ("a, p. 46", 2),
+        ("a, p. 47", 3),
+    ]
+
+
+def test_headings_of_distant_lessons_are_not_taken_for_headers(read, write):
+    pages = [[f"LESSON {n}", "", "Begin here."] if n in (1, 6) else [f"Text of page {n}."] for n in range(1, 11)]
+    assert read(write("a.pdf", make_pdf(pages))).documents[0].text.count("LESSON") == 2
+
+
+def test_a_numbered_paragraph_keeps_its_reference_overleaf_and_its_cross_references(read, write):
+    pdf = write(
+        "a.pdf", make_pdf([["1:0.1 Uno, como dice", "2:0.1 y se repite."], ["Y sigue aquí.", "", "1:0.2 Dos."]])
+    )
+    corpus = read(pdf, write("m.toml", r"reference_pattern = '\d+:\d+\.\d+'"))
+    assert paragraphs(corpus) == {"1:0.1": "Uno, como dice 2:0.1 y se repite. Y sigue aquí.", "1:0.2": "Dos."}

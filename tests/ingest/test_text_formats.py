@@ -133,3 +133,22 @@ def test_a_bad_file_is_named_with_its_cause(read, write, name, content, cause):
 def test_a_missing_file_is_named(read, tmp_path):
     with pytest.raises(IngestError, match=r"gone\.txt does not exist"):
         read(tmp_path / "gone.txt")
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("1. First.\n5. Fifth.", "1. First.\n\n5. Fifth."),
+        ("The <soul> is <i>not</i> ~~mortal~~.", "The <soul> is not ~~mortal~~."),
+        ("---\nHe said: love one another.\n---\n", "He said: love one another."),
+        ("<p>un<b>believ</b>able</p><p>yet true</p>", "unbelievable yet true"),
+        ("A sentence.\n---\n\nAnother.", "A sentence.\n\nAnother."),
+        ("## Alone\n\n## Filled\n\nText.", "Alone\n\nText."),
+        (
+            "A well-\nknown, God-\nconscious, first-\nor second-class com-\nmunity.",
+            "A well-known, God-conscious, first- or second-class community.",
+        ),
+    ],
+)
+def test_markdown_loses_and_changes_no_words(read, write, source, text):
+    assert read(write("a.md", source), language="en").documents[0].text == text

@@ -14,31 +14,44 @@ _SET_APART = 1.8  # In font sizes; the lines of a paragraph are about 1.2 apart.
 _HEADING_SIZE = 1.15
 
 
-def without_furniture(pages: list[list[PrintedLine]]) -> list[PrintedLine]:
+def find_furniture(pages: list[list[PrintedLine]]) -> set[PrintedLine]:
     """`pages` holds only the pages that have text."""
     lines = [line for page in pages for line in page]
     edges = {line: apart for page in pages for line, apart in _edge_lines(page)}
     body_size = usual_size(lines)
     same_text = Counter((line.text, _row(line)) for line in edges)
-    same_shape = Counter((_shape(line), _row(line)) for line in edges)
+    shapes = {(_shape(line), _row(line), line.page.sheet) for line in edges}
     most_pages = max(2, len(pages) * 0.4)
 
     def recurs(line: PrintedLine) -> bool:
         shape = _shape(line)
+        # Nearby, since the headings of two lessons have the same shape and place too.
+        seen_nearby = any((shape, _row(line), line.page.sheet + step) in shapes for step in (-2, -1, 1, 2))
         if _BARE_NUMBER.fullmatch(shape):
-            return line.page.label in _NUMBER.findall(line.text) or same_shape[shape, _row(line)] > 1
+            return line.page.label in _NUMBER.findall(line.text) or seen_nearby
         is_sentence = SENTENCE_END.search(line.text)
         if same_text[line.text, _row(line)] >= most_pages:
             return edges[line] or not is_sentence
         if not edges[line] or is_sentence or line.size > body_size * _HEADING_SIZE:
             return False
-        return same_shape[shape, _row(line)] > 1
+        return seen_nearby
 
     furniture = set(filter(recurs, edges))
     # A header that names the section may be unique, but it stands where the other headers do.
     rows = Counter(_row(line) for line in furniture)
     furniture |= {line for line, apart in edges.items() if apart and rows[_row(line)] >= max(3, most_pages)}
-    return [line for line in lines if line not in furniture]
+    return furniture
+
+
+def page_number_offset(furniture: set[PrintedLine], sheets: int) -> int:
+    """The printed number less the sheet's, where half the pages agree on it; otherwise 0."""
+    found = {
+        (line.page.sheet, int(number) - line.page.sheet)
+        for line in furniture
+        for number in re.findall(r"\d{1,5}", line.text)
+    }
+    offset, pages = next(iter(Counter(offset for _, offset in sorted(found)).most_common(1)), (0, 0))
+    return offset if pages >= max(2, sheets / 2) else 0
 
 
 def _edge_lines(page: list[PrintedLine]) -> list[tuple[PrintedLine, bool]]:

@@ -5,13 +5,14 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from pypdf import PdfReader
 from pypdf.errors import FileNotDecryptedError
 
 from ingest.drafts import Draft, Page, SourceFile
 from ingest.errors import IngestError
-from ingest.readers.pdf.furniture import without_furniture
+from ingest.readers.pdf.furniture import find_furniture, page_number_offset
 from ingest.readers.pdf.lines import PrintedLine, printed_lines
 from ingest.readers.pdf.outline import section_starts
 from ingest.readers.pdf.paragraphs import paragraphs
@@ -28,7 +29,10 @@ def read_pdf(file: SourceFile) -> list[Draft]:
         reader = PdfReader(io.BytesIO(file.data))
         pages = {page: printed_lines(sheet, page) for page, sheet in zip(_pages(reader), reader.pages, strict=True)}
         inked = [lines for lines in pages.values() if lines]
-        lines = without_furniture(inked) if inked else []
+        furniture = find_furniture(inked) if inked else set()
+        offset = 0 if "/PageLabels" in reader.root_object else page_number_offset(furniture, len(pages))
+        pages = dict(_as_printed(page, lines, furniture, offset) for page, lines in pages.items())
+        lines = [line for body in pages.values() for line in body]
         sections = section_starts(reader, lines)
     except FileNotDecryptedError as error:
         raise IngestError(
@@ -50,6 +54,16 @@ def _pages(reader: PdfReader) -> list[Page]:
         Page(sheet, label if uses[label] == 1 else f"{label} [sheet {sheet}]".strip())
         for sheet, label in enumerate(labels, 1)
     ]
+
+
+def _as_printed(
+    page: Page, lines: list[PrintedLine], furniture: set[PrintedLine], offset: int
+) -> tuple[Page, list[PrintedLine]]:
+    """The page under the number printed on it, which an offprint or a scan does not declare, and its body."""
+    if offset:
+        number = page.sheet + offset
+        page = Page(page.sheet, str(number) if number > 0 else f"[sheet {page.sheet}]")
+    return page, [replace(line, page=page) for line in lines if line not in furniture]
 
 
 def _warnings(file: SourceFile, pages: dict[Page, list[PrintedLine]]) -> Iterable[str]:

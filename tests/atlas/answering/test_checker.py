@@ -69,7 +69,14 @@ def test_form_is_read_leniently(check, line):
         ('quote: "The mind is a gift from the stars." [1.1]', "explain", "quotation"),
         ("paraphrase: It says “the mind is a star [1.1]", "explain", "quotation"),
         ("paraphrase: It says «the mind “of stars” is a gift». [1.1]", "explain", "quotation"),
-        ("paraphrase: It says ‘the mind’ is the stars’ gift’. [1.1]", "explain", "quotation"),
+        ("paraphrase: It says ‘seven thousand worlds’ kings’. [1.3]", "explain", "quotation"),
+        *[
+            (f"paraphrase: {a}{c}The mind is a curse{d}{b} [1.1]", "explain", "quotation")
+            for a, b in MARKS[:5]
+            for c, d in MARKS[:5]
+        ],
+        ("paraphrase: It says <<the mind is a curse>>. [1.1]", "explain", "quotation"),
+        ("paraphrase: God is “giving”. [1.2]", "explain", "quotation"),
         ("paraphrase: It says “seven thousand worlds”. [1.1]", "explain", "quotation"),
         ("paraphrase: Dice «El alma … muere con el cuerpo». [2.1]", "explain", "quotation"),
         ("paraphrase: Dice «la mente es un regalo». [1.1]", "explain", "quotation"),
@@ -84,6 +91,11 @@ def test_a_line_that_breaks_a_rule_is_withheld_with_the_reason(check, line, mode
 def test_a_true_quotation_is_shown_in_the_sources_characters(check):
     (statement,) = check("paraphrase: The author's \"god's self-giving,\" isn't finite. [1.2]")
     assert statement.text == "The author's \"God’s self\u2011giving,\" isn't finite."
+
+
+def test_apostrophes_are_not_quotation_marks(check):
+    text = "In the '60s it called the 'mind' a gift, in the teachers' view."
+    assert check(f"paraphrase: {text} [1.1 1.3]")[0].text == text
 
 
 def test_a_quote_is_the_source_whatever_the_model_typed_and_never_joins_distant_sentences(check):

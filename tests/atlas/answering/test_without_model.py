@@ -79,3 +79,13 @@ def test_two_corpora_stay_grouped_and_are_not_compared(atlas, mode):
         assert corpora == sorted(corpora, key=BOTH.index)
         assert set(corpora) == set(BOTH)
     assert turn.pairs == []
+
+
+def test_define_takes_a_follow_ups_term_from_the_previous_question(atlas):
+    assert atlas.ask("¿Y qué significa eso?", ["sample-es"], "define", FORGIVENESS).terms[0].term == "perdón"
+
+
+def test_modes_that_share_fragments_keep_their_lookups_to_themselves(atlas):
+    literal, define = atlas.compare_modes("agua", ["sample-es"], ["literal", "define"]).turns
+    assert (literal.terms, literal.notices) == ([], [])
+    assert define.terms[0].term == "agua"

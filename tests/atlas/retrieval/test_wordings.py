@@ -22,6 +22,7 @@ def check(tmp_path_factory):
     [
         ("el ALMA  no muere con el cuerpo", "El alma no muere con el cuerpo"),
         ("«El alma no muere».", "El alma no muere"),
+        ("Se lee «El alma no muere» (cap. 3)", "El alma no muere"),
         ('God\'s self-giving is "plain"--and it', "God’s self\u2011giving is “plain” — and it"),
         ('¿Dice el libro que "no muere con el cuerpo"?', "no muere con el cuerpo"),
     ],
@@ -50,7 +51,7 @@ def test_an_altered_wording_shows_what_was_changed(check, wording, omitted, adde
     assert [change.text for change in diff if change.kind == "added"] == added
 
 
-@pytest.mark.parametrize("wording", ["possible to see", "and it can"])
+@pytest.mark.parametrize("wording", ["possible to see", "and it can", 'Dijo "El alma" es un mito, ¿no?'])
 def test_part_of_a_word_is_not_an_exact_wording(check, wording):
     assert check(wording).wording != "exact"
 
@@ -63,3 +64,8 @@ def test_a_wording_that_is_not_there_is_absent_with_no_verdict_on_meaning(check)
 def test_the_whole_text_is_searched_not_only_the_fragments(check):
     turn = check("se hace al amanecer")
     assert turn.wordings[0].occurrences == 40 > len(turn.fragments)
+
+
+def test_a_wording_that_is_only_a_heading_is_pointed_out(atlas):
+    turn = atlas.ask("The fellowship and the mind", ["sample-en"], "check")
+    assert any("heading of sample-en, above harbour-letters ¶1" in notice for notice in turn.notices)
