@@ -9,6 +9,7 @@ from pathlib import Path
 
 from atlas.answering import Endpoint, OnStatement, answer
 from atlas.comparison import Comparison
+from atlas.encoders import Reranker
 from atlas.errors import AtlasError, as_atlas_error
 from atlas.evaluation import Evaluation, evaluate, read_questions
 from atlas.library import CorpusInfo, Edition, Library, Quote, corpus_name
@@ -63,6 +64,7 @@ class Atlas:
             changed = self.library.publish(
                 corpus, self.settings.embedder, lambda: self.transcript.cited_editions(name), progress
             )
+        Reranker.prepare()
         return Ingested(**self.library.published(name).info.model_dump(), changed=changed)
 
     def corpora(self) -> list[CorpusInfo]:

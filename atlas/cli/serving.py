@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from atlas.cli.terminal import report
 from atlas.errors import AtlasError
 from atlas.settings import read_settings
 
@@ -38,4 +39,5 @@ def app(
         "browser.gatherUsageStats": False,
     }
     sys.argv = ["streamlit", "run", str(_SCRIPT), *(f"--{name}={value}" for name, value in flags.items())]
+    report(f"Atlas is at http://{_LOOPBACK}:{port}. Ctrl-C stops it.")
     cli.main()

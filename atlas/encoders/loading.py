@@ -34,7 +34,7 @@ def load_runtime(name: str, kind: Kind) -> tuple[Runtime, Localized | None]:
 def _load(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized | None]:
     if device != "cpu":
         notice = say("notice.on_device", model=name, device=device)
-    elif (failure := (folder := _converted_folder(name, kind)) / UNCONVERTED).exists():
+    elif (failure := (folder := converted_folder(name, kind)) / UNCONVERTED).exists():
         notice = say("notice.unconverted", model=name, reason=failure.read_text(encoding="utf-8"))
     else:
         from atlas.encoders.int8 import Int8Runtime
@@ -49,7 +49,7 @@ def _load(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized | None
         raise AtlasError(f"The {kind} {name} could not be loaded on {device} ({error}). Check ATLAS_DEVICE.") from error
 
 
-def _converted_folder(name: str, kind: Kind) -> Path:
+def converted_folder(name: str, kind: Kind) -> Path:
     models = user_cache_path("atlas") / f"models-v{CACHE_FORMAT}"
     folder = models / f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
     models.mkdir(parents=True, exist_ok=True)

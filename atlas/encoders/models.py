@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from atlas.encoders.loading import load_runtime
+from atlas.encoders.loading import converted_folder, load_runtime
 from atlas.encoders.runtime import Floats
 
 DEFAULT_EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
@@ -44,6 +44,11 @@ class Reranker:
 
     def __init__(self) -> None:
         self._runtime, self.notice = load_runtime(RERANKER, "reranker")
+
+    @staticmethod
+    def prepare() -> None:
+        """Download and convert it now, so that the first question does not wait for that."""
+        converted_folder(RERANKER, "reranker")
 
     def score(self, question: str, texts: Sequence[str]) -> Floats:
         """Logits: above zero is a likely answer, below about -4 is unrelated."""
