@@ -7,6 +7,7 @@ from typing import Any
 
 import chromadb
 import torch
+from chromadb.config import Settings
 from llama_index.core import StorageContext, VectorStoreIndex
 from llama_index.core.postprocessor import SentenceTransformerRerank
 from llama_index.core.schema import TextNode
@@ -22,7 +23,7 @@ RERANKED = 14  # The most that Atlas reads.
 
 def main(task: str, folder: str, argument: str) -> None:
     embedder = HuggingFaceEmbedding(EMBEDDER, embed_batch_size=32, model_kwargs={"dtype": torch.float32})
-    client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
+    client = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
     collection = client.get_or_create_collection(
         "book", configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
     )

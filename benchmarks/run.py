@@ -92,7 +92,7 @@ def against_peer(archive: Path, work: Path, peer_python: str) -> None:
     row("Ingest, s", ours.seconds, theirs.seconds)
     row("Ingest, peak MB", ours.megabytes, theirs.megabytes)
 
-    asks = [(*ATLAS, "ask", COLD_QUESTION, "-c", "book"), (*peer, "ask", work / "peer", COLD_QUESTION)]
+    asks = [(*ATLAS, "ask", COLD_QUESTION, "-c", "book"), (*peer, "ask", str(work / "peer"), COLD_QUESTION)]
     row("Cold question, s", *(statistics.median(run(*ask).seconds for _ in range(COLD_RUNS)) for ask in asks))
 
     searches = [(*OURS, "search", "book"), (*peer, "search", work / "peer")]

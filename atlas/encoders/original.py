@@ -22,7 +22,7 @@ class OriginalRuntime:
         # Weights published in bfloat16 run ten times slower on most CPUs unless widened.
         self.model: Any = loader(name, device=device, model_kwargs={"dtype": torch.float32})
         self.card = ModelCard(
-            max_tokens=min(self.model.max_seq_length, _MOST_TOKENS),
+            max_tokens=min(self.model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS),
             query_prompt=self.model.prompts.get("query") or "",
             passage_prompt=self.model.prompts.get("document") or "",
         )
