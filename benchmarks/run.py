@@ -92,10 +92,13 @@ def against_peer(archive: Path, work: Path, peer_python: str) -> None:
     row("Ingest, s", ours.seconds, theirs.seconds)
     row("Ingest, peak MB", ours.megabytes, theirs.megabytes)
 
-    asks = [(*ATLAS, "ask", COLD_QUESTION, "-c", "book"), (*peer, "ask", str(work / "peer"), COLD_QUESTION)]
+    asks = [
+        (*ATLAS, "ask", COLD_QUESTION, "-c", "book"),
+        (*peer, "ask", str(work / "peer"), COLD_QUESTION),
+    ]
     row("Cold question, s", *(statistics.median(run(*ask).seconds for _ in range(COLD_RUNS)) for ask in asks))
 
-    searches = [(*OURS, "search", "book"), (*peer, "search", work / "peer")]
+    searches = [(*OURS, "search", "book"), (*peer, "search", str(work / "peer"))]
     warm = [json.loads(run(*search, work / "questions.json").output) for search in searches]
     for kind in ("plain", "reranked"):
         for measure in ("p50", "p95", "hit@5"):
