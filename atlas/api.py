@@ -1,14 +1,19 @@
 """The `Atlas` class: the only place where corpora, retrieval, answering and the transcript meet."""
 
+import copy
 import os
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from atlas.answering import Endpoint, OnStatement, answer
 from atlas.comparison import Comparison
+from atlas.database import LOCAL_OWNER
 from atlas.encoders import Reranker
 from atlas.errors import AtlasError, as_atlas_error
 from atlas.evaluation import Evaluation, evaluate, read_questions
@@ -21,7 +26,12 @@ from atlas.wording import say
 from ingest import Progress, canonical
 from modes import Mode, Retrieval, load_mode, mode_names
 
+if TYPE_CHECKING:
+    from atlas.notebook import DreamReport, Notebook, Notebooks
+
 MAX_RESULTS = 1000
+
+Clock = Callable[[], datetime]
 
 
 class Ingested(CorpusInfo, frozen=True):
@@ -34,14 +44,49 @@ def _ignore(*_: object) -> None:
     pass
 
 
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
 class Atlas:
     """One home: its corpora, modes and transcript. It holds no conversational state."""
 
-    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+    def __init__(
+        self, home: str | os.PathLike[str] | None = None, *, owner: str = LOCAL_OWNER, clock: Clock = _now
+    ) -> None:
         self.settings = read_settings()
         self.home = Path(home or self.settings.home).expanduser().absolute()
+        self.owner = owner
         self.library = Library(self.home / "corpora")
-        self.transcript = Transcript(self.home / "transcript.sqlite")
+        self._clock = clock
+
+    def for_owner(self, owner: str) -> "Atlas":
+        """The same open corpora, with another person's transcript and notebooks."""
+        other = copy.copy(self)
+        other.owner = owner
+        return other
+
+    @property
+    def transcript(self) -> Transcript:
+        return Transcript(self.home / "transcript.sqlite", self.owner)
+
+    def notebook(self, name: str = "default") -> "Notebook":
+        """One of the owner's notebooks. It is off until enabled."""
+        return self.notebooks.open(self.owner, name)
+
+    @cached_property
+    def notebooks(self) -> "Notebooks":
+        from atlas.notebook import Notebooks  # A question with no notebook never loads it.
+
+        return Notebooks(
+            self.home / "notebook.sqlite", self.settings.embedder, switched_on=self.settings.notebook, clock=self._clock
+        )
+
+    def dream(self) -> "DreamReport":
+        """Consolidate and tidy the notebooks of every owner who enabled one."""
+        return self.notebooks.dream(
+            lambda owner, since: self.for_owner(owner).transcript.questions_since(since), self._endpoint()
+        )
 
     def ingest(
         self,
@@ -112,18 +157,21 @@ class Atlas:
         previous: str | None = None,
         conversation: str | None = None,
         *,
+        notebook: str | None = None,
         on_statement: OnStatement | None = None,
     ) -> Turn:
         """Answer and save one turn.
 
         `previous` is the one earlier question; `conversation` only says where the turn is filed.
+        `notebook` attaches one, as advice to the model.
         `on_statement` receives each statement as soon as it has passed the checks.
         """
         contract = self.mode(mode)
-        evidence = gather_evidence(
-            Window.of(question, previous), self._editions(corpora, [contract]), contract.retrieval
-        )
-        return self._answer_and_save(contract, evidence, _filed_under(conversation), None, on_statement or _ignore)
+        window, editions = Window.of(question, previous), self._editions(corpora, [contract])
+        advice = None if notebook is None else self.notebook(notebook).pack(window.current)
+        evidence = gather_evidence(window, editions, contract.retrieval)
+        filed = _filed_under(conversation)
+        return self._answer_and_save(contract, evidence, filed, on_statement=on_statement or _ignore, advice=advice)
 
     def compare_modes(
         self,
@@ -150,7 +198,7 @@ class Atlas:
             evidence = [gather_evidence(window, editions, mode.retrieval) for mode in contracts]
         filed, comparison = _filed_under(conversation), new_id()
         turns = [
-            self._answer_and_save(*pair, filed, comparison, _ignore) for pair in zip(contracts, evidence, strict=True)
+            self._answer_and_save(*pair, filed, comparison=comparison) for pair in zip(contracts, evidence, strict=True)
         ]
         return Comparison(id=comparison, turns=turns)
 
@@ -167,8 +215,11 @@ class Atlas:
         )
         endpoint = self._endpoint()
         endpoint = replace(endpoint, model=receipt.model) if endpoint and receipt.model else None
-        result = answer(receipt.mode, evidence, endpoint, _ignore)
-        return differences(original, record_turn(receipt.mode, evidence, result, conversation=original.conversation))
+        result = answer(receipt.mode, evidence, endpoint, _ignore, receipt.notebook)
+        repeated = record_turn(
+            receipt.mode, evidence, result, created=self._clock(), conversation=original.conversation
+        )
+        return differences(original, repeated)
 
     def evaluate(
         self,
@@ -219,11 +270,20 @@ class Atlas:
         return [self.library.published(name) for name in names]
 
     def _answer_and_save(
-        self, mode: Mode, evidence: Evidence, conversation: str, comparison: str | None, on_statement: OnStatement
+        self,
+        mode: Mode,
+        evidence: Evidence,
+        conversation: str,
+        *,
+        comparison: str | None = None,
+        on_statement: OnStatement = _ignore,
+        advice: str | None = None,
     ) -> Turn:
         self.transcript.check()
-        result = answer(mode, evidence, self._endpoint(), on_statement)
-        turn = record_turn(mode, evidence, result, conversation=conversation, comparison=comparison)
+        result = answer(mode, evidence, self._endpoint(), on_statement, advice)
+        turn = record_turn(
+            mode, evidence, result, created=self._clock(), conversation=conversation, comparison=comparison
+        )
         self.transcript.save(turn)
         return turn
 

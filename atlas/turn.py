@@ -1,7 +1,8 @@
 """A turn, as it is returned, printed and saved. The saved form is its JSON, so fields are only ever added."""
 
 import secrets
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, computed_field
@@ -23,7 +24,8 @@ class EditionUsed(BaseModel, frozen=True):
 class Receipt(BaseModel, frozen=True):
     """What influenced a turn, beside the window, fragments and request on the turn itself.
 
-    `retrieval` is the mode's own, except where several modes shared their fragments.
+    `retrieval` is the mode's own, except where several modes shared their fragments. `notebook` is the text that
+    an attached notebook added to the request.
     """
 
     editions: list[EditionUsed]
@@ -35,6 +37,7 @@ class Receipt(BaseModel, frozen=True):
     tokens: dict[str, int]
     seconds: dict[str, float]
     not_sent: list[Localized]
+    notebook: str | None = None
 
 
 class Turn(BaseModel, frozen=True):
@@ -93,12 +96,30 @@ class Turn(BaseModel, frozen=True):
         return next((number for number, fragment in enumerate(self.fragments, 1) if fragment.holds(quote)), None)
 
 
+@dataclass(frozen=True, slots=True)
+class AskedQuestion:
+    """All of a turn that the notebook may learn from: never its answer."""
+
+    conversation: str
+    created: datetime
+    question: str
+    status: Status
+    corpora: list[str]
+    silent: list[str]
+
+
 def new_id() -> str:
     return secrets.token_hex(6)
 
 
 def record_turn(
-    mode: Mode, evidence: Evidence, answer: Answer, *, conversation: str, comparison: str | None = None
+    mode: Mode,
+    evidence: Evidence,
+    answer: Answer,
+    *,
+    created: datetime,
+    conversation: str,
+    comparison: str | None = None,
 ) -> Turn:
     receipt = Receipt(
         editions=[
@@ -111,6 +132,7 @@ def record_turn(
         reply=answer.reply,
         tokens=answer.tokens,
         seconds={"retrieval": round(evidence.seconds, 3), "answer": round(answer.seconds, 3)},
+        notebook=answer.advice,
         not_sent=_not_sent(evidence, answer),
     )
     # Modes that share their fragments share their lookups too, but each reports only its own.
@@ -119,7 +141,7 @@ def record_turn(
         id=new_id(),
         conversation=conversation,
         comparison=comparison,
-        created=datetime.now(UTC),
+        created=created,
         mode=mode.name,
         corpora=[info.name for info in evidence.editions],
         window=evidence.window.questions,

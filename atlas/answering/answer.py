@@ -31,6 +31,7 @@ class Answer:
     withheld: list[Withheld] = field(default_factory=list)
     notices: list[Localized] = field(default_factory=list)
     request: dict[str, Any] | None = None
+    advice: str | None = None
     reply: str | None = None
     tokens: dict[str, int] = field(default_factory=dict)
     unsent: list[int] = field(default_factory=list)
@@ -38,12 +39,15 @@ class Answer:
     seconds: float = 0.0
 
 
-def answer(mode: Mode, evidence: Evidence, endpoint: Endpoint | None, on_statement: OnStatement) -> Answer:
+def answer(
+    mode: Mode, evidence: Evidence, endpoint: Endpoint | None, on_statement: OnStatement, advice: str | None = None
+) -> Answer:
+    """`advice` is what an attached notebook says. Only a model reads it."""
     if not evidence.fragments:
         return Answer("no_evidence", notices=[say("notice.no_evidence")])
     started = time.perf_counter()
     if endpoint and mode.uses_model:
-        result = _ask_model(mode, evidence, endpoint, on_statement)
+        result = _ask_model(mode, evidence, endpoint, on_statement, advice)
     else:
         result = _extract(mode, evidence, on_statement)
     if mode.presentation.layout == "side_by_side":
@@ -64,12 +68,16 @@ def _extract(mode: Mode, evidence: Evidence, on_statement: OnStatement) -> Answe
     return result
 
 
-def _ask_model(mode: Mode, evidence: Evidence, endpoint: Endpoint, on_statement: OnStatement) -> Answer:
+def _ask_model(
+    mode: Mode, evidence: Evidence, endpoint: Endpoint, on_statement: OnStatement, advice: str | None
+) -> Answer:
     try:
-        request = build_request(mode, evidence.window, evidence.fragments, endpoint.model, endpoint.prompt_tokens)
+        request = build_request(
+            mode, evidence.window, evidence.fragments, endpoint.model, endpoint.prompt_tokens, advice
+        )
     except AtlasError as error:
         return Answer("failed", notices=[say("failure.not_sent", cause=error)])
-    result = Answer(request=request.body)
+    result = Answer(request=request.body, advice=advice)
     result.unsent = [number for number in range(1, len(evidence.fragments) + 1) if number not in request.sent]
     if result.unsent:
         result.notices.append(say("notice.over_budget", numbers=", ".join(map(str, result.unsent))))

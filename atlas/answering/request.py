@@ -1,4 +1,4 @@
-"""Builds the request. It is a function of the mode, the window and the fragments, and of nothing else."""
+"""Builds the request. It is a function of the mode, the window, the fragments and any attached notebook."""
 
 import re
 from collections import Counter
@@ -25,9 +25,13 @@ class Request:
     estimated_tokens: int
 
 
-def build_request(mode: Mode, window: Window, fragments: Sequence[Fragment], model: str, budget: int) -> Request:
+def build_request(
+    mode: Mode, window: Window, fragments: Sequence[Fragment], model: str, budget: int, advice: str | None = None
+) -> Request:
     system = _rules(mode)
-    questions = _questions(window)
+    # Line by line and with no sentence numbers, a note can neither be cited nor pose as a fragment.
+    notes = "\n".join(map(_inert, advice.splitlines())) + "\n\n" if advice else ""
+    questions = notes + _questions(window)
     spent = count_tokens(system) + count_tokens(questions)
     blocks = {}
     for number, fragment in _best_first(fragments):

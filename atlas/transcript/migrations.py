@@ -1,12 +1,5 @@
 """The transcript's schema. Append to the list; never edit a step that has been released."""
 
-import sqlite3
-from pathlib import Path
-
-from filelock import FileLock
-
-from atlas.errors import require_format
-
 MIGRATIONS = [
     [
         """CREATE TABLE conversations (
@@ -31,22 +24,3 @@ MIGRATIONS = [
         END""",
     ],
 ]
-
-
-def migrate(database: sqlite3.Connection, path: Path) -> None:
-    require_format(path, _version(database), len(MIGRATIONS))
-    if _version(database) == len(MIGRATIONS):
-        return
-    # Two processes may open a new home at once, and switching to WAL does not wait its turn.
-    with FileLock(path.with_suffix(".lock")):
-        database.execute("PRAGMA journal_mode = WAL")
-        with database:
-            database.execute("BEGIN IMMEDIATE")
-            for step in MIGRATIONS[_version(database) :]:
-                for statement in step:
-                    database.execute(statement)
-            database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-
-
-def _version(database: sqlite3.Connection) -> int:
-    return int(database.execute("PRAGMA user_version").fetchone()[0])

@@ -1,21 +1,22 @@
 """Saved turns: a record for people, which retrieval and models never read."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import datetime
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
+from atlas.database import LOCAL_OWNER, transaction
 from atlas.errors import AtlasError
 from atlas.library.search_keys import fold_accents, words
-from atlas.transcript.migrations import migrate
-from atlas.turn import Turn
+from atlas.transcript.migrations import MIGRATIONS
+from atlas.turn import AskedQuestion, Turn
 from ingest import canonical
 
-LOCAL_OWNER = "local"
 _TITLE_CHARACTERS = 200
 
 _FILTERS = """
@@ -113,6 +114,23 @@ class Transcript:
         for conversation in reversed(self.conversations()):
             yield from self.turns(conversation.id)
 
+    def questions_since(self, moment: datetime) -> list[AskedQuestion]:
+        """Oldest first, from the conversations that have a turn since then. No answer is read."""
+        rows = self._rows(
+            """SELECT conversation, created, json_extract(body, '$.window[#-1]'), json_extract(body, '$.status'),
+                json_extract(body, '$.corpora'), json_extract(body, '$.silent')
+            FROM turns WHERE owner = :owner AND conversation IN
+                (SELECT conversation FROM turns WHERE owner = :owner AND created >= :since)
+            ORDER BY position""",
+            since=moment.astimezone(UTC).isoformat(),
+        )
+        return [
+            AskedQuestion(
+                conversation, datetime.fromisoformat(created), question, status, json.loads(corpora), json.loads(silent)
+            )
+            for conversation, created, question, status, corpora, silent in rows
+        ]
+
     def filter_values(self) -> tuple[list[str], list[str]]:
         """The corpora and the modes of saved turns, whether or not they are still installed."""
         corpora = self._rows("SELECT DISTINCT corpus FROM turn_editions WHERE owner = :owner ORDER BY 1")
@@ -151,19 +169,9 @@ class Transcript:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._path, timeout=30)) as database:
-                migrate(database, self._path)
-                database.execute("PRAGMA foreign_keys = ON")
-                database.execute("PRAGMA secure_delete = ON")
-                database.create_function("folded", 1, fold_accents, deterministic=True)
-                with database:
-                    yield database
-        except (sqlite3.DatabaseError, OSError) as error:
-            raise AtlasError(
-                f"The transcript {self._path} cannot be used ({error}). Check the disk's space and permissions."
-            ) from error
+        with transaction(self._path, MIGRATIONS) as database:
+            database.create_function("folded", 1, fold_accents, deterministic=True)
+            yield database
 
 
 def _match(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Looks a sentence up in `en.toml` and `es.toml`."""
+"""Looks a sentence up in the files of `en/` and `es/`."""
 
 import tomllib
 from functools import cache
@@ -10,8 +10,12 @@ from modes import Language, Localized
 @cache
 def catalog(language: Language) -> dict[str, str]:
     """Every template of one language, by `table.key`."""
-    tables = tomllib.loads((files(__package__) / f"{language}.toml").read_text(encoding="utf-8"))
-    return {f"{table}.{key}": text for table, texts in tables.items() for key, text in texts.items()}
+    return {
+        f"{table}.{key}": text
+        for file in (files(__package__) / language).iterdir()
+        for table, texts in tomllib.loads(file.read_text(encoding="utf-8")).items()
+        for key, text in texts.items()
+    }
 
 
 def say(key: str, /, **values: object) -> Localized:
