@@ -46,5 +46,7 @@ def cited_sentences(turn: Turn) -> dict[str, Quote]:
         f"{number}.{index}": fragment.quote(sentence.start, sentence.end)
         for number, fragment in enumerate(turn.fragments, 1)
         for index, sentence in enumerate(fragment.sentences, 1)
-        if any(fragment.holds(quote) and quote.start < sentence.end and sentence.start < quote.end for quote in quotes)
+        if any(
+            fragment.overlaps(quote) and quote.start < sentence.end and sentence.start < quote.end for quote in quotes
+        )
     }

@@ -1,5 +1,6 @@
 """The one error that callers and faces catch."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,18 @@ def as_atlas_error() -> Iterator[None]:
         yield
     except (IngestError, ManifestError, ModeError) as error:
         raise AtlasError(str(error)) from error
+
+
+@contextmanager
+def as_disk_error(folder: Path) -> Iterator[None]:
+    """A full disk reaches Python in several ways, and each gets the same advice."""
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        raise AtlasError(
+            f"{folder} could not be written ({error}). Free some disk space or check the permissions, "
+            "and run the command again: nothing was damaged."
+        ) from error
 
 
 def require_format(path: Path, found: int, newest: int) -> None:

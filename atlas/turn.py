@@ -11,14 +11,19 @@ from atlas.answering import Answer, Statement, Status, Withheld
 from atlas.library import Quote
 from atlas.retrieval import Evidence, Fragment, TermReport, Verdict, WordingReport
 from atlas.wording import Localized, say
+from corpora import Source
 from modes import Mode, Retrieval
 
 
 class EditionUsed(BaseModel, frozen=True):
+    """`within` names the parts that the question was limited to; none means the whole corpus."""
+
     corpus: str
     title: str
     edition: str
     embedder: str
+    within: list[str] = []
+    source: Source = Source()
 
 
 class Receipt(BaseModel, frozen=True):
@@ -83,6 +88,10 @@ class Turn(BaseModel, frozen=True):
     def previous(self) -> str | None:
         return self.window[0] if len(self.window) > 1 else None
 
+    @property
+    def within(self) -> dict[str, list[str]]:
+        return {used.corpus: used.within for used in self.receipt.editions if used.within}
+
     def cited(self) -> list[Quote]:
         """Every quote that the answer shows."""
         return [
@@ -93,7 +102,7 @@ class Turn(BaseModel, frozen=True):
 
     def fragment_number(self, quote: Quote) -> int | None:
         """Counted from 1, as in the request."""
-        return next((number for number, fragment in enumerate(self.fragments, 1) if fragment.holds(quote)), None)
+        return next((number for number, fragment in enumerate(self.fragments, 1) if fragment.overlaps(quote)), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +132,15 @@ def record_turn(
 ) -> Turn:
     receipt = Receipt(
         editions=[
-            EditionUsed(corpus=i.name, title=i.title, edition=i.edition, embedder=i.embedder) for i in evidence.editions
+            EditionUsed(
+                corpus=info.name,
+                title=info.title,
+                edition=info.edition,
+                embedder=info.embedder,
+                within=evidence.within.get(info.name, []),
+                source=info.source,
+            )
+            for info in evidence.editions
         ],
         mode=mode,
         retrieval=evidence.retrieval,

@@ -9,7 +9,7 @@ from ingest.documents import Document, Place, Span
 from ingest.drafts import SECTION_SEPARATOR
 from ingest.sentences import SENTENCE_END, sentences
 
-CountTokens = Callable[[str], int]
+CountTokens = Callable[[list[str]], list[int]]
 
 # A longer passage blurs its vector, slows the reranker and is too much to read as one fragment.
 MAX_TOKENS = 320
@@ -35,10 +35,13 @@ def indexed_text(heading: str, text: str) -> str:
 
 def split_passages(document: Document, count: CountTokens, max_tokens: int) -> Iterator[Passage]:
     """Passages in order, covering all the text, each within `max_tokens`."""
-    for group in _groups(document):
+    groups = list(_groups(document))
+    # All at once, so that the tokenizer can use every core.
+    sizes = count([document.text[group[0].start : group[-1].end] for group in groups])
+    for group, tokens in zip(groups, sizes, strict=True):
         heading = _heading(document.title, group[0].section)
         spans = [Span(place.start, place.end) for place in group]
-        for span in _fit(document.text, spans, count, min(max_tokens, MAX_TOKENS)):
+        for span in _fit(document.text, spans, tokens, count, min(max_tokens, MAX_TOKENS)):
             yield Passage(document.name, span.start, span.end, heading)
 
 
@@ -75,10 +78,9 @@ def _continues(text: str, group: list[Place], paragraph: Place) -> bool:
     return is_title and words > _SHORT_WORDS
 
 
-def _fit(text: str, spans: list[Span], count: CountTokens, room: int) -> Iterator[Span]:
+def _fit(text: str, spans: list[Span], tokens: int, count: CountTokens, room: int) -> Iterator[Span]:
     """Cover `spans` with as few even pieces as fit, cutting at the coarsest boundary there is."""
     whole = Span(spans[0].start, spans[-1].end)
-    tokens = count(text[whole.start : whole.end])
     if tokens <= room or whole.end - whole.start == 1:
         yield whole
         return
@@ -88,8 +90,9 @@ def _fit(text: str, spans: list[Span], count: CountTokens, room: int) -> Iterato
     pieces: dict[int, list[Span]] = {}
     for span in spans:
         pieces.setdefault(int(((span.start + span.end) / 2 - whole.start) / piece), []).append(span)
-    for part in pieces.values() if len(pieces) > 1 else (spans[:1], spans[1:]):
-        yield from _fit(text, part, count, room)
+    parts = list(pieces.values()) if len(pieces) > 1 else [spans[:1], spans[1:]]
+    for part, size in zip(parts, count([text[part[0].start : part[-1].end] for part in parts]), strict=True):
+        yield from _fit(text, part, size, count, room)
 
 
 def _finer(text: str, span: Span) -> list[Span]:

@@ -39,7 +39,10 @@ def _load(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized | None
     else:
         from atlas.encoders.int8 import Int8Runtime
 
-        return Int8Runtime(folder), None
+        try:
+            return Int8Runtime(folder), None
+        except Exception as error:  # Neither ONNX Runtime nor the tokenizer has a narrower class.
+            raise AtlasError(f"The converted {kind} is damaged. Delete {folder}, and it will be made again.") from error
 
     from atlas.encoders.original import OriginalRuntime
 
@@ -49,10 +52,17 @@ def _load(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized | None
         raise AtlasError(f"The {kind} {name} could not be loaded on {device} ({error}). Check ATLAS_DEVICE.") from error
 
 
+def conversion_folder(name: str, kind: Kind) -> Path:
+    return (
+        user_cache_path("atlas")
+        / f"models-v{CACHE_FORMAT}"
+        / f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+    )
+
+
 def converted_folder(name: str, kind: Kind) -> Path:
-    models = user_cache_path("atlas") / f"models-v{CACHE_FORMAT}"
-    folder = models / f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
-    models.mkdir(parents=True, exist_ok=True)
+    folder = conversion_folder(name, kind)
+    folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             _convert(name, kind, folder)

@@ -23,8 +23,8 @@ class Embedder:
         card = self._runtime.card
         return card.max_tokens - len(self._runtime.tokenizer.encode(card.passage_prompt))
 
-    def count_tokens(self, text: str) -> int:
-        return len(self._runtime.tokenizer.encode(text, add_special_tokens=False))
+    def count_tokens(self, texts: list[str]) -> list[int]:
+        return list(map(len, self._runtime.tokenizer.encode_batch_fast(texts, add_special_tokens=False)))
 
     def embed_question(self, question: str) -> Floats:
         vector: Floats = self._embed([self._runtime.card.query_prompt + question])[0]

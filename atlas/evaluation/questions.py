@@ -1,6 +1,7 @@
 """Reads labelled questions in BEIR's layout."""
 
 import csv
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,7 +36,9 @@ class _Query(BaseModel, coerce_numbers_to_str=True):
     metadata: _Metadata = _Metadata()
 
 
-def read_questions(folder: Path, queries: Path | None, off_topic: Sequence[Path]) -> list[LabelledQuestion]:
+def read_questions(
+    folder: Path, queries: Path | None, off_topic: Sequence[Path], sample: int | None = None
+) -> list[LabelledQuestion]:
     """Queries with no label are skipped, as BEIR does, unless they are marked unanswerable."""
     grades = _read_grades(folder)
     # A bare file name means one in the set's folder.
@@ -49,9 +52,8 @@ def read_questions(folder: Path, queries: Path | None, off_topic: Sequence[Path]
             questions.append(LabelledQuestion(window, relevant, metadata.answer and canonical(metadata.answer)))
     if not questions:
         raise AtlasError(f"No question of {path} has a label. Put its _id and a relevant reference in qrels.tsv.")
-    return questions + [
-        LabelledQuestion(Window.of(query.text), {}) for file in off_topic for query in _read_queries(file)
-    ]
+    questions += [LabelledQuestion(Window.of(query.text), {}) for file in off_topic for query in _read_queries(file)]
+    return random.Random(0).sample(questions, sample) if sample and sample < len(questions) else questions
 
 
 def _lines(path: Path) -> list[tuple[int, str]]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from atlas.errors import AtlasError
 from atlas.evaluation.metrics import Estimate, estimate, ndcg, recall, reciprocal_rank
 from atlas.evaluation.questions import LabelledQuestion
-from atlas.library import Edition
+from atlas.library import Edition, Scope
 from atlas.library.quotes import places_within
 from atlas.retrieval.candidates import best
 from atlas.retrieval.evidence import limitations, score_sentences
@@ -45,14 +45,14 @@ def evaluate(edition: Edition, questions: Sequence[LabelledQuestion], progress: 
 
 
 def _measure(edition: Edition, question: LabelledQuestion) -> dict[str, dict[str, float]]:
-    ranking = Ranking(question.window, edition)
+    ranking = Ranking(question.window, Scope(edition))
     if not question.grades:
         return {"default": {"false_answers": ranking.addresses_question}}
     ranked = ranking.order(_PASSAGES)
     orders = {
         "default": list(ranked),
-        "bm25": best(ranking.candidates.keywords.scores, _PASSAGES),
-        "vectors": best(ranking.candidates.cosines, _PASSAGES),
+        "bm25": list(best(ranking.candidates.keywords.scores, _PASSAGES)),
+        "vectors": list(ranking.candidates.cosines)[:_PASSAGES],
     }
     rows = {row: _ranking_metrics(edition, order, question.grades) for row, order in orders.items()}
     rows["default"]["answered"] = ranking.addresses_question

@@ -3,5 +3,6 @@
 from atlas.library.edition import CorpusInfo, Edition
 from atlas.library.library import Library, corpus_name
 from atlas.library.quotes import Quote
+from atlas.library.scope import Scope
 
-__all__ = ["CorpusInfo", "Edition", "Library", "Quote", "corpus_name"]
+__all__ = ["CorpusInfo", "Edition", "Library", "Quote", "Scope", "corpus_name"]

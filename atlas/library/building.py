@@ -2,23 +2,24 @@
 
 import hashlib
 import json
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from atlas.encoders import Embedder, Floats
-from atlas.library.edition import FORMAT, KEYWORDS, RECORD, TEXTS, VECTORS, CorpusInfo, Edition
+from atlas.library.edition import CorpusInfo, Edition
 from atlas.library.keywords import write_keywords
+from atlas.library.storage import FORMAT, KEYWORDS, RECORD, TEXTS, VECTORS, staged
 from atlas.library.texts import write_texts
 from atlas.library.vector_cache import VectorCache, vector_cache
-from atlas.library.vectors import write_vectors
 from atlas.library.vocabulary import choose_vocabulary, write_vocabulary
 from ingest import Passage, Progress, indexed_text, split_passages
-from ingest.corpus import Corpus
+
+if TYPE_CHECKING:
+    from ingest.corpus import Corpus
 
 # Raise it when the same documents would give other passages or search keys.
 _INDEXING_VERSION = 1
@@ -27,7 +28,7 @@ _HEADING_WEIGHT = 0.2
 _CHROMA_BATCH = 2000  # It refuses more than 5,461 rows a call.
 
 
-def edition_id(corpus: Corpus, embedder: str) -> str:
+def edition_id(corpus: "Corpus", embedder: str) -> str:
     """A digest of content and settings. Warnings are left out: they name paths, which may move."""
     manifest = [corpus.title, corpus.language, corpus.rights, corpus.examples, corpus.glossary]
     digest = hashlib.sha256(json.dumps([FORMAT, _INDEXING_VERSION, embedder, manifest]).encode())
@@ -37,7 +38,7 @@ def edition_id(corpus: Corpus, embedder: str) -> str:
     return digest.hexdigest()[:16]
 
 
-def build_text(folder: Path, corpus: Corpus, embedder_name: str, progress: Progress) -> None:
+def build_text(folder: Path, corpus: "Corpus", embedder_name: str, progress: Progress) -> None:
     embedder = Embedder(embedder_name)
     max_tokens = embedder.max_tokens
     passages: list[Passage] = []
@@ -60,7 +61,7 @@ def build_text(folder: Path, corpus: Corpus, embedder_name: str, progress: Progr
         warnings=corpus.warnings + ([embedder.notice.en] if embedder.notice else []),
         ingested=datetime.now(UTC),
     )
-    with _staged(folder) as staging:
+    with staged(folder) as staging:
         write_texts(staging / TEXTS, corpus.documents, passages)
         (staging / RECORD).write_text(info.model_dump_json(indent=2), encoding="utf-8")
 
@@ -68,19 +69,21 @@ def build_text(folder: Path, corpus: Corpus, embedder_name: str, progress: Progr
 def build_keywords(edition: Edition, progress: Progress) -> None:
     progress("Indexing words", 0, 0)
     texts = (indexed_text(passage.heading, edition.texts.text_of(passage)) for passage in edition.texts.passages())
-    with _staged(edition.folder / KEYWORDS) as staging:
+    with staged(edition.folder / KEYWORDS) as staging:
         write_keywords(staging, texts, edition.info.language)
 
 
 def build_vectors(edition: Edition, cache_folder: Path, progress: Progress) -> None:
+    from atlas.library.vectors import write_vectors  # Keyword search need not wait for Chroma's import.
+
     passages = edition.texts.passages()
     texts = [edition.texts.text_of(passage) for passage in passages]
     headings = [passage.heading for passage in passages]
     vocabulary = choose_vocabulary(texts, edition.info.language)
-    with _staged(edition.folder / VECTORS) as staging, vector_cache(cache_folder, edition.info.embedder) as cache:
+    with staged(edition.folder / VECTORS) as staging, vector_cache(cache_folder, edition.info.embedder) as cache:
         cache.fill([*texts, *headings], "Embedding passages", progress)
         cache.fill(vocabulary, "Embedding words", progress)
-        write_vectors(staging, _passage_vectors(cache, texts, headings, progress))
+        write_vectors(staging, _passage_vectors(cache, texts, headings, progress), edition.chroma_url)
         write_vocabulary(staging, vocabulary, cache.get(vocabulary))
 
 
@@ -91,15 +94,3 @@ def _passage_vectors(cache: VectorCache, texts: list[str], headings: list[str], 
         weights = np.array([[_HEADING_WEIGHT if heading else 0] for heading in headings[batch]], dtype=np.float32)
         vectors = cache.get(texts[batch]) + weights * cache.get(headings[batch])
         yield vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-
-@contextmanager
-def _staged(target: Path) -> Iterator[Path]:
-    staging = target.with_suffix(".partial")
-    shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir(parents=True)
-    try:
-        yield staging
-        staging.rename(target)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)

@@ -1,26 +1,38 @@
 """One ingest of a corpus, as it is read back."""
 
-import json
+import threading
 from datetime import datetime
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from atlas.errors import AtlasError, require_format
+from atlas.errors import AtlasError
+from atlas.library.keywords import Keywords
 from atlas.library.quotes import Quote, citation, places_within
-from atlas.library.references import resolve
+from atlas.library.references import References
+from atlas.library.storage import (
+    CHECKSUMS,
+    FORMAT,
+    KEYWORDS,
+    ON_SERVER,
+    RECORD,
+    TEXTS,
+    VECTORS,
+    damaged_index,
+    read_versioned,
+)
 from atlas.library.texts import Texts
 from atlas.library.vocabulary import Vocabulary
+from atlas.library.word_index import WordIndex
+from corpora import Source
 
 if TYPE_CHECKING:
-    from atlas.library.keywords import Keywords
     from atlas.library.vectors import Vectors
 
-FORMAT = 1
-RECORD, TEXTS, KEYWORDS, VECTORS = "edition.json", "text.sqlite", "keywords", "vectors"
+# What reading a cut or overwritten index file raises.
+_UNREADABLE = (OSError, ValueError, EOFError, KeyError)
 
 
 class CorpusInfo(BaseModel, frozen=True):
@@ -32,8 +44,10 @@ class CorpusInfo(BaseModel, frozen=True):
     title: str
     language: str
     rights: str
+    source: Source = Source()
     examples: list[str]
     glossary: dict[str, str] = {}
+    parts: dict[str, str] = {}
     embedder: str
     documents: int
     paragraphs: int
@@ -43,43 +57,70 @@ class CorpusInfo(BaseModel, frozen=True):
     ingested: datetime
 
 
-def read_versioned(path: Path) -> dict[str, Any]:
-    try:
-        fields: dict[str, Any] = json.loads(path.read_bytes())
-        version = fields["format"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise AtlasError(f"{path} is damaged. Restore a copy of it, or delete its folder and ingest again.") from error
-    require_format(path, version, FORMAT)
-    return fields
-
-
 class Edition:
     """The indexes load when first used: Chroma alone takes a second to import."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, chroma_url: str | None) -> None:
         self.folder = folder
+        self.chroma_url = chroma_url
         self.info = CorpusInfo.model_validate(read_versioned(folder / RECORD))
         self.texts = Texts(folder / TEXTS)
+        self._opening = threading.Lock()
+        self._vectors: tuple[int, Vectors] | None = None
 
     @property
     def has_vectors(self) -> bool:
         return (self.folder / VECTORS).exists()
 
-    @cached_property
-    def keywords(self) -> "Keywords":
-        from atlas.library.keywords import Keywords
+    @property
+    def vectors_are_misplaced(self) -> bool:
+        """Embedded although a server is set, or the other way round."""
+        return self.has_vectors and (self.folder / VECTORS / ON_SERVER).exists() != bool(self.chroma_url)
 
-        return Keywords(self.folder / KEYWORDS, self.info.language)
-
     @cached_property
+    def keywords(self) -> Keywords:
+        try:
+            return Keywords(self.folder / KEYWORDS, self.info.language)
+        except _UNREADABLE as error:
+            raise damaged_index(self.info.name, error) from error
+
+    @property
     def vectors(self) -> "Vectors":
+        """Opened again when another process has rebuilt them."""
         from atlas.library.vectors import Vectors
 
-        return Vectors(self.folder / VECTORS)
+        folder = self.folder / VECTORS
+        try:
+            built = (folder / CHECKSUMS).stat().st_mtime_ns
+        except OSError as error:
+            raise damaged_index(self.info.name, error) from error
+        with self._opening:
+            if self._vectors is None or self._vectors[0] != built:
+                self.close()
+                self._vectors = built, Vectors(folder, self.info.name, self.chroma_url)
+            return self._vectors[1]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.folder / VECTORS)
+        try:
+            return Vocabulary(self.folder / VECTORS)
+        except _UNREADABLE as error:
+            raise damaged_index(self.info.name, error) from error
+
+    @cached_property
+    def references(self) -> References:
+        return References(self.info.name, self.texts.places())
+
+    @cached_property
+    def word_index(self) -> WordIndex:
+        return WordIndex(self.texts.documents())
+
+    def close(self) -> None:
+        """An open file keeps its disk space after it is deleted."""
+        if self._vectors:
+            self._vectors[1].close()
+        self._vectors = None
+        vars(self).pop("vocabulary", None)
 
     def quote(self, document_name: str, start: int, end: int) -> Quote:
         document = self.texts.document(document_name)
@@ -97,19 +138,11 @@ class Edition:
         )
 
     def show(self, ref: str) -> Quote:
-        places = self.texts.places()
-        found = resolve(ref, places)
-        if not found:
-            raise AtlasError(
-                f"'{ref}' is not a reference in {self.info.name}, whose references run from "
-                f"'{places[0].place.label}' to '{places[-1].place.label}'."
-            )
-        first, last = found[0], found[-1]
+        run = self.references.run(ref)
+        first, last = run[0], run[-1]
         if first.document != last.document:
             raise AtlasError(
                 f"'{ref}' matches several documents, from '{first.place.label}' to '{last.place.label}'. "
                 "Give more of the reference."
             )
-        # A reference that recurs further on must not drag in all that lies between.
-        run = takewhile(set(found).__contains__, places[places.index(first) :])
-        return self.quote(first.document, first.place.start, max(at.place.end for at in run))
+        return self.quote(first.document, first.place.start, last.place.end)

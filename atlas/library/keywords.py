@@ -1,16 +1,19 @@
 """An edition's BM25 index."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-import bm25s
 import numpy as np
 from numpy.typing import NDArray
 
+from atlas.encoders import Floats
 from atlas.library.search_keys import search_keys, words
 
 
 def write_keywords(folder: Path, texts: Iterable[str], language: str) -> None:
+    import bm25s
+
     vocabulary: dict[str, int] = {}
     passages = [
         # The library cannot index a passage with no keys, such as a row of dashes.
@@ -26,13 +29,25 @@ def _keys(text: str, language: str) -> list[str]:
     return [key for word in words(text) for key in search_keys(word, language)]
 
 
+@dataclass(frozen=True, slots=True)
+class Postings:
+    """The passages that hold a word, and its BM25 score in each."""
+
+    passages: NDArray[np.integer]
+    scores: Floats
+
+
 class Keywords:
     def __init__(self, folder: Path, language: str) -> None:
+        import bm25s  # It loads scipy, which a command that does not search should not wait for.
+
         self._index = bm25s.BM25.load(folder, show_progress=False)
         self._language = language
         self.passages: int = self._index.scores["num_docs"]
 
-    def scores(self, word: str) -> NDArray[np.float32]:
-        """The word's BM25 score in every passage; zero where it does not occur."""
-        known = [key for key in search_keys(word, self._language) if key in self._index.vocab_dict]
-        return np.asarray(self._index.get_scores(known[:1]) if known else np.zeros(self.passages), dtype=np.float32)
+    def postings(self, word: str) -> Postings:
+        """Read from the library's sparse matrix, so that the cost follows the word's uses and not the corpus's size."""
+        matrix, columns = self._index.scores, self._index.vocab_dict
+        column = next((columns[key] for key in search_keys(word, self._language) if key in columns), None)
+        entries = slice(0) if column is None else slice(*matrix["indptr"][column : column + 2])
+        return Postings(matrix["indices"][entries], matrix["data"][entries])

@@ -1,25 +1,20 @@
 """The corpora of one home, and which edition of each is published."""
 
-import json
 import os
 import re
-import shutil
+import threading
 import unicodedata
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from filelock import FileLock
+from filelock import ReadWriteLock
 
-from atlas.errors import AtlasError
-from atlas.library.edition import FORMAT, KEYWORDS, RECORD, VECTORS, Edition, read_versioned
-from ingest import Progress
+from atlas.errors import AtlasError, as_disk_error
+from atlas.library.edition import Edition
+from atlas.library.storage import RECORD, read_versioned
 
-if TYPE_CHECKING:
-    from ingest.corpus import Corpus
-
-_POINTER = "published.json"
+POINTER = "published.json"
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
@@ -35,83 +30,89 @@ def corpus_name(name: str) -> str:
 
 
 class Library:
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self._open = lru_cache(maxsize=32)(Edition)
+    def __init__(self, root: Path, chroma_url: str | None = None) -> None:
+        self.root = root
+        self.chroma_url = chroma_url
+        self._open: dict[Path, Edition] = {}
+        self._opening = threading.Lock()
 
     def names(self) -> list[str]:
-        return sorted(pointer.parent.name for pointer in self._root.glob(f"*/{_POINTER}"))
+        return sorted(pointer.parent.name for pointer in self.root.glob(f"*/{POINTER}"))
+
+    def published_id(self, name: str) -> str | None:
+        """The pointer is read every time, so that another process's ingest is seen at once."""
+        try:
+            return str(read_versioned(self.root / name / POINTER)["edition"])
+        except FileNotFoundError:
+            return None
 
     def published(self, name: str) -> Edition:
-        """The pointer is read every time, so that another process's ingest is seen at once."""
         name = corpus_name(name)
-        edition = self._published_id(name)
-        if edition is None:
-            others = f"Installed: {', '.join(self.names())}." if self.names() else "None is installed yet."
-            raise AtlasError(f"There is no corpus named '{name}'. {others} Add it with: atlas ingest {name} [PATH]")
-        return self.edition(name, edition)
+        return self.edition(name, self._required_id(name))
+
+    def all_published(self) -> Iterator[Edition]:
+        for name in self.names():
+            with ExitStack() as held:
+                try:
+                    yield held.enter_context(self.borrowed(name))
+                except AtlasError:
+                    if self.published_id(name):  # Otherwise it was removed just now.
+                        raise
+
+    def disk_use(self, name: str) -> int:
+        size = 0
+        for folder, _, files in os.walk(self.root / corpus_name(name)):
+            with suppress(FileNotFoundError):  # An ingest may be renaming them.
+                size += sum(Path(folder, file).stat().st_size for file in files)
+        return size
 
     def edition(self, name: str, edition: str) -> Edition:
-        folder = self._editions(name) / edition
-        if not (folder / RECORD).exists():
+        folder = self.editions_folder(corpus_name(name)) / edition
+        if not edition.isalnum() or not (folder / RECORD).exists():
             raise AtlasError(
                 f"Edition {edition} of {name} is no longer stored. Ingest the same files again to restore it."
             )
-        return self._open(folder)
+        self.close_deleted()
+        with self._opening:
+            if folder not in self._open:
+                self._open[folder] = Edition(folder, self.chroma_url)
+            return self._open[folder]
 
-    def publish(self, corpus: "Corpus", embedder: str, cited: Callable[[], set[str]], progress: Progress) -> bool:
-        """Build whatever the corpus's edition lacks and point at it; False if nothing was lacking.
+    @contextmanager
+    def borrowed(self, name: str) -> Iterator[Edition]:
+        """The published edition, which no process will delete until the block ends."""
+        name = corpus_name(name)
+        while True:
+            edition = self._required_id(name)
+            with ExitStack() as held:
+                with as_disk_error(self.root):
+                    held.enter_context(held.enter_context(self.use_lock(name, edition)).read_lock())
+                if self.published_id(name) == edition:  # Or it was replaced while this waited.
+                    yield self.edition(name, edition)
+                    return
 
-        `cited` gives the editions whose text must outlive their replacement.
-        """
-        from atlas.library import building  # Chroma's import would slow every other command.
+    def use_lock(self, name: str, edition: str) -> "closing[ReadWriteLock]":
+        """Shared by those who read an edition, and exclusive to whoever deletes from it."""
+        return closing(ReadWriteLock(self.root / name / f"{edition}.lock", is_singleton=False))
 
-        home = self._root / corpus.name
-        folder = self._editions(corpus.name) / building.edition_id(corpus, embedder)
-        home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / "ingest.lock"):
-            before = self._published_id(corpus.name)
-            if before == folder.name and all((folder / part).exists() for part in (KEYWORDS, VECTORS)):
-                return False
-            if not folder.exists():
-                building.build_text(folder, corpus, embedder, progress)
-            edition = Edition(folder)
-            if not (folder / KEYWORDS).exists():
-                building.build_keywords(edition, progress)
-            if before is None:
-                # Keyword search now is better than nothing, but worse than a finished edition.
-                self._point_at(edition)
-            if not edition.has_vectors:
-                building.build_vectors(edition, home, progress)
-            self._point_at(edition)
-            # A turn in progress may be reading the edition just replaced, and be about to cite it.
-            self._prune(corpus.name, whole={folder.name, before or folder.name}, text_only=cited())
-        return True
+    def close_deleted(self) -> None:
+        """Let go of the files of editions that this or another process has pruned."""
+        with self._opening:
+            for folder, edition in list(self._open.items()):
+                if not edition.has_vectors:
+                    edition.close()
+                if not folder.exists():
+                    del self._open[folder]
 
-    def _editions(self, name: str) -> Path:
-        return self._root / name / "editions"
+    def stored_editions(self) -> list[Path]:
+        """The folders of all whole editions, published or not. One that is being made or deleted has a suffix."""
+        return sorted(folder for folder in self.root.glob("*/editions/*") if not folder.suffix)
 
-    def _published_id(self, name: str) -> str | None:
-        pointer = self._root / name / _POINTER
-        return str(read_versioned(pointer)["edition"]) if pointer.exists() else None
+    def editions_folder(self, name: str) -> Path:
+        return self.root / name / "editions"
 
-    def _point_at(self, edition: Edition) -> None:
-        pointer = self._root / edition.info.name / _POINTER
-        staging = pointer.with_suffix(".partial")
-        with staging.open("w", encoding="utf-8") as file:
-            json.dump({"format": FORMAT, "edition": edition.info.edition}, file)
-            file.flush()
-            os.fsync(file.fileno())
-        staging.replace(pointer)
-
-    def _prune(self, name: str, whole: set[str], text_only: set[str]) -> None:
-        for folder in list(self._editions(name).iterdir()):
-            if folder.name in whole:
-                continue
-            for doomed in [folder / KEYWORDS, folder / VECTORS] if folder.name in text_only else [folder]:
-                if doomed.exists():
-                    # Renamed first, so that a half-deleted folder is never taken for a whole one.
-                    discarded = doomed.with_suffix(".discarded")
-                    if doomed != discarded:
-                        shutil.rmtree(discarded, ignore_errors=True)
-                    shutil.rmtree(doomed.rename(discarded))
+    def _required_id(self, name: str) -> str:
+        if edition := self.published_id(name):
+            return edition
+        others = f"Installed: {', '.join(self.names())}." if self.names() else "None is installed yet."
+        raise AtlasError(f"There is no corpus named '{name}'. {others} Add it with: atlas ingest {name} [PATH]")

@@ -25,6 +25,10 @@ class Quote(BaseModel, frozen=True):
     end: int
     text: str
 
+    def overlaps(self, other: "Quote") -> bool:
+        same_document = (self.corpus, self.document) == (other.corpus, other.document)
+        return same_document and self.start < other.end and other.start < self.end
+
 
 def places_within(places: Sequence[Place], start: int, end: int) -> list[Place]:
     return [place for place in places if place.start < end and start < place.end]

@@ -3,8 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from atlas.errors import AtlasError
 from ingest import Place, canonical
+from ingest.drafts import SECTION_SEPARATOR
+
+_RANGE_MARK = re.compile(r"(?<=[\w\]])(?: ?[-–] ?| (?:to|a|al) )")
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,53 +18,84 @@ class Located:
     place: Place
 
 
-def resolve(ref: str, places: Sequence[Located]) -> list[Located]:
-    """Every place that `ref` could mean, in the book's order; none if it means nothing."""
-    ref = canonical(ref)
-    found = _named(ref, places) or _range(ref, places) or _loose(ref, places)
-    # A PDF's reference ends with its section in brackets, which the page makes redundant.
-    for bracket in re.finditer(r" \(", ref):
-        if not found and ref.endswith(")"):
-            page = ref[: bracket.start()]
-            found = [at for at in _named(page, places) or _range(page, places) if at.place.label != at.place.paragraph]
-    return found
+class References:
+    """A reference resolves to positions in `places`, which are in the book's order."""
 
+    def __init__(self, corpus: str, places: Sequence[Located]) -> None:
+        self._corpus = corpus
+        self.places = places
 
-def _named(ref: str, places: Sequence[Located]) -> list[Located]:
-    return [at for at in places if ref in (at.place.paragraph, at.place.label)] or [
-        at for at in places if ref == at.document
-    ]
+    def find(self, ref: str) -> list[int]:
+        """Every place that `ref` could mean."""
+        ref = canonical(ref)
+        found = self._named(ref) or self._range(ref) or self._loose(ref) or self._page_with_section(ref)
+        if found := found or self._under_heading(ref):
+            return found
+        raise AtlasError(
+            f"'{ref}' is not a reference in {self._corpus}, whose references run from "
+            f"'{self.places[0].place.label}' to '{self.places[-1].place.label}'."
+        )
 
+    def run(self, ref: str) -> list[Located]:
+        """From the first match: a reference that recurs further on must not drag in all that lies between."""
+        found = self.find(ref)
+        if self.places[found[0]].document == self.places[found[-1]].document:
+            found = [position for step, position in enumerate(found) if position == found[0] + step]
+        return [self.places[position] for position in found]
 
-def _loose(ref: str, places: Sequence[Located]) -> list[Located]:
-    """Punctuation and case aside: the whole reference, or its start (`1:0`), or its end (`p. 3`)."""
-    wanted = _parts(ref)
-    if not wanted:
-        return []
-    labels = [(at, _parts(at.place.label)) for at in places]
-    return (
-        [at for at, parts in labels if wanted in (parts, _parts(at.place.paragraph))]
-        or [at for at, parts in labels if parts[: len(wanted)] == wanted]
-        or [
-            at
-            for at, parts in labels
-            if parts[-len(wanted) :] == wanted
-            and at.place.label.startswith(at.document + ("," if at.place.sheet else " "))
+    def _named(self, ref: str) -> list[int]:
+        return [n for n, at in enumerate(self.places) if ref in (at.place.paragraph, at.place.label)] or [
+            n for n, at in enumerate(self.places) if ref == at.document
         ]
-    )
 
+    def _loose(self, ref: str) -> list[int]:
+        """Punctuation and case aside: the whole reference, or its start (`1:0`), or its end (`p. 3`)."""
+        wanted = _parts(ref)
+        if not wanted:
+            return []
+        labels = self._label_parts
+        return (
+            [n for n, parts in enumerate(labels) if wanted in parts]
+            or [n for n, (parts, _) in enumerate(labels) if parts[: len(wanted)] == wanted]
+            or [
+                n
+                for n, ((parts, _), at) in enumerate(zip(labels, self.places, strict=True))
+                if parts[-len(wanted) :] == wanted
+                and at.place.label.startswith(at.document + ("," if at.place.sheet else " "))
+            ]
+        )
 
-def _range(ref: str, places: Sequence[Located]) -> list[Located]:
-    for dash in re.finditer(r"(?<=[\w\]]) ?[-–] ?", ref):
-        first, last = ref[: dash.start()], ref[dash.end() :]
-        if last.isalnum():
-            last = re.sub(r"\w+$", "", first) + last
-        opening, closing = (_named(end, places) or _loose(end, places) for end in (first, last))
-        if opening and closing and opening[0].document == closing[-1].document:
-            span = range(opening[0].place.start, closing[-1].place.end)
-            if found := [at for at in places if at.document == opening[0].document and at.place.start in span]:
+    @cached_property
+    def _label_parts(self) -> list[tuple[list[str], list[str]]]:
+        return [(_parts(at.place.label), _parts(at.place.paragraph)) for at in self.places]
+
+    def _range(self, ref: str) -> list[int]:
+        for mark in _RANGE_MARK.finditer(ref):
+            first, last = ref[: mark.start()], ref[mark.end() :]
+            # The end may be written short, as in 1:0.1-3.
+            endings = [re.sub(r"\w+$", "", first) + last, last] if last.isalnum() else [last]
+            opening = self._named(first) or self._loose(first)
+            for closing in (self._named(ending) or self._loose(ending) for ending in endings if opening):
+                if closing and opening[0] <= closing[-1]:
+                    return list(range(opening[0], closing[-1] + 1))
+        return []
+
+    def _page_with_section(self, ref: str) -> list[int]:
+        """A PDF's reference ends with its section in brackets, which the page makes redundant."""
+        for bracket in re.finditer(r" \(", ref if ref.endswith(")") else ""):
+            page = ref[: bracket.start()]
+            found = self._named(page) or self._range(page)
+            if found := [n for n in found if self.places[n].place.label != self.places[n].place.paragraph]:
                 return found
-    return []
+        return []
+
+    def _under_heading(self, ref: str) -> list[int]:
+        wanted = ref.casefold()
+        return [
+            n
+            for n, at in enumerate(self.places)
+            if wanted and wanted in [at.document.casefold(), *at.place.section.casefold().split(SECTION_SEPARATOR)]
+        ]
 
 
 def _parts(ref: str) -> list[str]:

@@ -1,5 +1,6 @@
 """An edition's text, in a SQLite file that is written once."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -7,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from atlas.errors import AtlasError
 from atlas.library.references import Located
 from ingest import Document, Passage, Place
 
@@ -21,6 +23,7 @@ CREATE TABLE passages (
     id INTEGER PRIMARY KEY, document TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL,
     heading TEXT NOT NULL
 );
+CREATE INDEX passages_by_document ON passages (document);
 """
 _PLACE_COLUMNS = "start, stop, paragraph, label, section, sheet"
 
@@ -43,6 +46,7 @@ class Texts:
     """Passages are numbered from 0 in the book's order; both indexes use those numbers."""
 
     def __init__(self, path: Path) -> None:
+        self._path = path
         self._address = f"{path.absolute().as_uri()}?immutable=1&mode=ro"
         self.document = lru_cache(maxsize=1024)(self._read_document)
 
@@ -53,12 +57,19 @@ class Texts:
             for name, title, text in self._rows("SELECT name, title, text FROM documents ORDER BY rowid")
         ]
 
+    def titles(self) -> dict[str, str]:
+        return dict(self._rows("SELECT name, title FROM documents ORDER BY rowid"))
+
     def passages_over(self, document: str, start: int, end: int) -> list[int]:
         query = "SELECT id FROM passages WHERE document = ? AND start < ? AND stop > ? ORDER BY id"
         return [number for (number,) in self._rows(query, document, end, start)]
 
     def passage(self, number: int) -> Passage:
         return Passage(*self._rows("SELECT document, start, stop, heading FROM passages WHERE id = ?", number)[0])
+
+    def documents_of(self, numbers: Sequence[int]) -> list[str]:
+        query = "SELECT document FROM json_each(?) AS wanted JOIN passages ON passages.id = value ORDER BY key"
+        return [document for (document,) in self._rows(query, json.dumps(numbers))]
 
     def passages(self) -> list[Passage]:
         return [Passage(*row) for row in self._rows("SELECT document, start, stop, heading FROM passages ORDER BY id")]
@@ -80,5 +91,8 @@ class Texts:
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         # A connection a query, because the app asks from many threads.
-        with closing(sqlite3.connect(self._address, uri=True)) as database:
-            return database.execute(query, values).fetchall()
+        try:
+            with closing(sqlite3.connect(self._address, uri=True)) as database:
+                return database.execute(query, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise AtlasError(f"The stored text {self._path} cannot be read ({error}). Run: atlas doctor") from error

@@ -1,49 +1,121 @@
-"""An edition's Chroma collection, in a directory of its own that is written once.
+"""An edition's Chroma collection: in a directory of its own that is written once, or on a server.
 
 Embedded Chroma gives stale or lost results when one process writes to a directory that another
 has open, and frees no disk on deletion. A directory for each edition avoids both.
 """
 
+import json
+import secrets
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import chromadb
+import httpx
 from chromadb.config import Settings
+from chromadb.errors import ChromaError, NotFoundError
 
 from atlas.encoders import Floats
+from atlas.errors import AtlasError
+from atlas.library.storage import FORMAT, ON_SERVER, damaged_index, read_versioned
 
-_COLLECTION = "passages"
+_EMBEDDED_NAME = "passages"
+_GREETING_SECONDS, _REPLY_SECONDS = 5, 30
+# Saved after every batch: Chroma rewrites an unsaved index each time that any reader opens it.
+_INDEX = {"hnsw": {"space": "cosine", "ef_search": 200, "sync_threshold": 1}}
 
 
-def _client(folder: Path) -> Any:
-    # No _env_file: a stray .env in the working folder must not redirect the client.
-    return chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False, _env_file=None))
-
-
-def write_vectors(folder: Path, batches: Iterable[Floats]) -> None:
-    client = _client(folder)
+def write_vectors(folder: Path, batches: Iterable[Floats], server: str | None) -> None:
+    name = _EMBEDDED_NAME
+    if server:
+        # Named on disk first, so that the next run can delete what a killed one left on the server.
+        name = f"atlas-{secrets.token_hex(12)}"
+        (folder / ON_SERVER).write_text(json.dumps({"format": FORMAT, "collection": name}), encoding="utf-8")
     try:
-        # Only with both arguments is Chroma's own embedder, which downloads a model, switched off.
-        collection = client.create_collection(
-            _COLLECTION, embedding_function=None, configuration={"hnsw": {"space": "cosine", "ef_search": 200}}
-        )
-        written = 0
-        for batch in batches:
-            collection.add(ids=[str(number) for number in range(written, written + len(batch))], embeddings=batch)
-            written += len(batch)
-    finally:
-        client.close()
+        with _reaching(server), closing(_client(folder, server)) as client:
+            # Only with both arguments is Chroma's own embedder, which downloads a model, switched off.
+            collection = client.create_collection(name, embedding_function=None, configuration=_INDEX)
+            written = 0
+            for batch in batches:
+                collection.add(ids=list(map(str, range(written, written + len(batch)))), embeddings=batch)
+                written += len(batch)
+    except ChromaError as error:
+        raise OSError(str(error)) from error
+
+
+def drop_collection(folder: Path, server: str | None) -> None:
+    """Delete the collection that `folder` names on the server."""
+    if server and (name := (folder / ON_SERVER).read_bytes()):
+        with _reaching(server), closing(_client(folder, server)) as client, suppress(NotFoundError):
+            client.delete_collection(json.loads(name)["collection"])
+
+
+def greet(server: str) -> None:
+    """Chroma's own client would wait for ever on a server that accepts a connection and says nothing."""
+    with _reaching(server):
+        httpx.get(f"{server.rstrip('/')}/api/v2/heartbeat", timeout=_GREETING_SECONDS).raise_for_status()
 
 
 class Vectors:
-    def __init__(self, folder: Path) -> None:
-        client = _client(folder)
-        weakref.finalize(self, client.close)
-        self._collection = client.get_collection(_COLLECTION, embedding_function=None)
+    def __init__(self, folder: Path, corpus: str, server: str | None) -> None:
+        on_server = (folder / ON_SERVER).exists()
+        if on_server and not server:
+            raise AtlasError(
+                f"The vectors of {corpus} are on a Chroma server. Set ATLAS_CHROMA_URL, "
+                "or bring them to this computer with: atlas doctor --repair"
+            )
+        self._corpus, self._server = corpus, server if on_server else None
+        name = read_versioned(folder / ON_SERVER)["collection"] if on_server else _EMBEDDED_NAME
+        with self._reading():
+            client = _client(folder, self._server)
+            self.close = weakref.finalize(self, client.close)
+            self._collection = client.get_collection(name, embedding_function=None)
 
-    def nearest(self, vector: Floats, count: int) -> dict[int, float]:
-        """The closest passages, each with its cosine."""
-        found = self._collection.query(query_embeddings=[vector], n_results=count, include=["distances"])
+    def count(self) -> int:
+        with self._reading():
+            return int(self._collection.count())
+
+    def of(self, passage: int) -> Floats:
+        with self._reading():
+            vector: Floats = self._collection.get([str(passage)], include=["embeddings"])["embeddings"][0]
+        return vector
+
+    def nearest(self, vector: Floats, count: int, among: Sequence[int] | None = None) -> dict[int, float]:
+        """The closest passages first, each with its cosine."""
+        ids = None if among is None else list(map(str, among))
+        with self._reading():
+            found = self._collection.query(query_embeddings=[vector], n_results=count, ids=ids, include=["distances"])
         return {int(id_): 1 - distance for id_, distance in zip(found["ids"][0], found["distances"][0], strict=True)}
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            with _reaching(self._server):
+                yield
+        except (ChromaError, ValueError, IndexError) as error:
+            raise damaged_index(self._corpus, error) from error
+
+
+def _client(folder: Path, server: str | None) -> Any:
+    # No _env_file: a stray .env in the working folder must not redirect the client.
+    settings = Settings(anonymized_telemetry=False, _env_file=None)
+    if not server:
+        return chromadb.PersistentClient(folder, settings)
+    greet(server)
+    client: Any = chromadb.HttpClient(server, settings=settings)
+    client._server._session.timeout = _REPLY_SECONDS  # Chroma has no setting for it.
+    return client
+
+
+@contextmanager
+def _reaching(server: str | None) -> Iterator[None]:
+    try:
+        yield
+    except httpx.HTTPError as error:
+        address = httpx.URL(server or "").copy_with(userinfo=b"")
+        raise AtlasError(
+            f"The Chroma server at {address} does not answer ({type(error).__name__}). "
+            "Start it, or correct ATLAS_CHROMA_URL."
+        ) from error

@@ -4,7 +4,7 @@ from atlas.retrieval.evidence import Evidence, gather_evidence, limitations, sea
 from atlas.retrieval.fragments import Fragment
 from atlas.retrieval.terms import TermReport
 from atlas.retrieval.window import Window
-from atlas.retrieval.wordings import Verdict, WordingReport
+from atlas.retrieval.wordings import Verdict, WordingReport, check_wording
 
 __all__ = [
     "Evidence",
@@ -13,6 +13,7 @@ __all__ = [
     "Verdict",
     "Window",
     "WordingReport",
+    "check_wording",
     "gather_evidence",
     "limitations",
     "search",

@@ -1,43 +1,56 @@
 """The first stage: keywords and vectors, fused."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from atlas.encoders import Embedder, Floats
-from atlas.library import Edition
+from atlas.library import Edition, Scope
 from atlas.retrieval.glossary import with_own_terms
 from atlas.retrieval.keywords import KeywordMatch, match_keywords
 from atlas.retrieval.questions import as_question, question_language
 
 POOL = 100
-_KEYWORD_WEIGHT = 0.65
+_KEYWORD_WEIGHT = 0.55
+_COVERAGE_WEIGHT = 0.5
+
+Scores = dict[int, float]
 
 
 @dataclass(frozen=True, slots=True)
 class Candidates:
-    """One value a passage in each array. A cosine is NaN where it was not looked up."""
+    """`fused` and `cosines` hold only the passages in the pool, best first."""
 
-    fused: Floats
+    fused: Scores
     keywords: KeywordMatch
-    cosines: Floats
+    cosines: Scores
 
 
-def find_candidates(question: str, edition: Edition, pool: int = POOL) -> Candidates:
+def find_candidates(question: str, scope: Scope, pool: int = POOL) -> Candidates:
     """A weighted sum, in which keywords count by how much of the question one passage holds.
 
     So they fade out when the words do not match, where rank fusion would let noise in.
     """
-    glossed = with_own_terms(question, edition.info.glossary)
-    keywords = match_keywords(glossed, question_language(question), edition)
-    cosines = np.full_like(keywords.scores, np.nan)
+    edition = scope.edition
+    keywords = match_keywords(with_own_terms(question, edition.info.glossary), question_language(question), scope)
+    by_keyword = best(keywords.scores, pool)
     if not edition.has_vectors:
-        return Candidates(_stretched(keywords.scores), keywords, cosines)
+        # A search never comes back empty, so the opening passages fill the places left.
+        opening = dict.fromkeys(islice(scope.passages or range(scope.size), pool), 0.0)
+        return Candidates(mixed((1, _stretched(by_keyword, 0)), (0, opening)), keywords, {})
     vector = Embedder(edition.info.embedder).embed_question(for_models(question, edition))
-    nearest = edition.vectors.nearest(vector, pool)
-    cosines[list(nearest)] = list(nearest.values())
-    weight = _KEYWORD_WEIGHT * float(keywords.coverage.max())
-    return Candidates(weight * _stretched(keywords.scores) + (1 - weight) * _stretched(cosines), keywords, cosines)
+    cosines = edition.vectors.nearest(vector, pool, scope.passages)
+    most_covered = float(keywords.coverage.max())
+    weight = _KEYWORD_WEIGHT * most_covered**0.5
+    # Passages with none of the words score zero, and belong to a pool that matches do not fill.
+    floor = 0 if len(by_keyword) < min(POOL, scope.size) else None
+    # BM25 rewards one word repeated, and this the holding of all of them.
+    lacking = {number: most_covered - float(keywords.coverage[number]) for number in cosines | by_keyword}
+    fused = mixed(
+        (1 - weight, _stretched(cosines)), (weight, _stretched(by_keyword, floor)), (-_COVERAGE_WEIGHT, lacking)
+    )
+    return Candidates(fused, keywords, cosines)
 
 
 def for_models(question: str, edition: Edition) -> str:
@@ -45,16 +58,30 @@ def for_models(question: str, edition: Edition) -> str:
     return with_own_terms(as_question(question), edition.info.glossary)
 
 
-def best(scores: Floats, count: int) -> list[int]:
-    """The passages with the highest scores; ties go to the earlier one, and NaN comes last."""
-    ordered = np.nan_to_num(-scores, nan=np.inf)
-    count = min(count, len(ordered))
-    contenders = np.flatnonzero(ordered <= np.partition(ordered, count - 1)[count - 1])
-    return list(map(int, contenders[np.argsort(ordered[contenders], kind="stable")[:count]]))
+def best(scores: Floats, count: int) -> Scores:
+    """The highest of the scores above zero, by passage; ties go to the earlier one."""
+    scoring = np.flatnonzero(scores > 0)
+    if len(scoring) > count:
+        scoring = scoring[scores[scoring] >= np.partition(scores[scoring], -count)[-count]]
+    ordered = scoring[np.argsort(-scores[scoring], kind="stable")[:count]]
+    return dict(zip(ordered.tolist(), scores[ordered].tolist(), strict=True))
 
 
-def _stretched(scores: Floats) -> Floats:
-    """From 0 for the pool's last to 1 for its first."""
-    pool = scores[best(scores, POOL)]
-    low, high = np.nanmin(pool), np.nanmax(pool)
-    return np.nan_to_num((scores - low) / (high - low or 1)).clip(0).astype(np.float32)
+def mixed(*parts: tuple[float, Scores]) -> Scores:
+    """The weighted sum, best first; ties keep the order in which the parts name them."""
+    total: Scores = {}
+    for weight, scores in parts:
+        for number, score in scores.items():
+            total[number] = total.get(number, 0) + weight * score
+    return highest(total)
+
+
+def highest(scores: Scores, count: int | None = None) -> Scores:
+    return dict(sorted(scores.items(), key=lambda pair: -pair[1])[:count])
+
+
+def _stretched(scores: Scores, floor: float | None = None) -> Scores:
+    """From 0 for the pool's last to 1 for its first, however many more were asked for."""
+    pool = list(scores.values())[:POOL] or [0.0]
+    low = pool[-1] if floor is None else floor
+    return {number: max(0.0, (score - low) / (pool[0] - low or 1)) for number, score in scores.items()}

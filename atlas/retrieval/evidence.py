@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from atlas.encoders import Embedder, Reranker
-from atlas.library import CorpusInfo, Edition, Quote
+from atlas.library import CorpusInfo, Edition, Quote, Scope
 from atlas.retrieval.candidates import POOL
 from atlas.retrieval.fragments import Fragment
 from atlas.retrieval.phrases import bare
@@ -33,6 +33,7 @@ class Evidence:
     retrieval: Retrieval
     searched_with_previous: bool
     notices: list[Localized]
+    within: dict[str, list[str]]
     fragments: list[Fragment] = field(default_factory=list)
     silent: list[str] = field(default_factory=list)
     terms: list[TermReport] = field(default_factory=list)
@@ -47,14 +48,14 @@ class Evidence:
         return grouped
 
 
-def search(window: Window, editions: Sequence[Edition], count: int, *, rerank: bool) -> list[Fragment]:
+def search(window: Window, scopes: Sequence[Scope], count: int, *, rerank: bool) -> list[Fragment]:
     """Corpora that address the question take turns, so that a large one cannot crowd out a small one."""
     taking_turns: list[list[Fragment]] = []
     others: list[Fragment] = []
-    for edition in editions:
-        ranking = Ranking(window, edition, max(count, POOL))
+    for scope in scopes:
+        ranking = Ranking(window, scope, max(count, POOL))
         top = ranking.fragments(ranking.order(count) if rerank else ranking.unread_order(count))
-        if not rerank or len(editions) == 1 or ranking.addresses_question:
+        if not rerank or len(scopes) == 1 or ranking.addresses_question:
             taking_turns.append(top)
         else:
             others += top
@@ -66,21 +67,31 @@ def _best_first(fragments: Iterable[Fragment]) -> list[Fragment]:
     return sorted(fragments, key=lambda fragment: -fragment.score)
 
 
-def gather_evidence(window: Window, editions: Sequence[Edition], retrieval: Retrieval) -> Evidence:
+def gather_evidence(window: Window, scopes: Sequence[Scope], retrieval: Retrieval) -> Evidence:
     """Each corpus is searched on its own, and each may be silent."""
     started = time.perf_counter()
-    with_previous = dependence(window) is not Dependence.NONE
-    evidence = Evidence(window, [edition.info for edition in editions], retrieval, with_previous, limitations(editions))
-    for edition in editions:
-        ranking = Ranking(window, edition)
+    editions = [scope.edition for scope in scopes]
+    evidence = Evidence(
+        window,
+        [edition.info for edition in editions],
+        retrieval,
+        searched_with_previous=dependence(window) is not Dependence.NONE,
+        notices=limitations(editions),
+        within={scope.edition.info.name: scope.parts for scope in scopes if scope.parts},
+    )
+    evidence.notices += [
+        say("notice.within", corpus=name, parts="; ".join(parts)) for name, parts in evidence.within.items()
+    ]
+    for scope in scopes:
+        ranking = Ranking(window, scope)
         ranked = _related(ranking, retrieval.fragments) if ranking.addresses_question else []
-        found = _look_up_wording(evidence, edition) if "wording" in retrieval.lookups else []
+        found = _look_up_wording(evidence, scope) if "wording" in retrieval.lookups else []
         if "term" in retrieval.lookups:
-            found += _look_up_term(evidence, edition, ranked)
+            found += _look_up_term(evidence, scope, ranked)
         if fragments := _with_passages_of(found, ranked, ranking, retrieval.fragments):
             evidence.fragments += score_sentences(ranking.question, fragments)
         else:
-            evidence.silent.append(edition.info.name)
+            evidence.silent.append(scope.edition.info.name)
     if evidence.fragments:
         silent = (info for info in evidence.editions if info.name in evidence.silent)
         evidence.notices += [say("notice.silent", title=info.title, corpus=info.name) for info in silent]
@@ -114,9 +125,10 @@ def _related(ranking: Ranking, count: int) -> list[Fragment]:
     return ranking.fragments({number: score for number, score in scores.items() if score >= floor})
 
 
-def _look_up_wording(evidence: Evidence, edition: Edition) -> list[Quote]:
+def _look_up_wording(evidence: Evidence, scope: Scope) -> list[Quote]:
+    edition = scope.edition
     question, corpus = evidence.window.current, edition.info.name
-    report = check_wording(question, edition)
+    report = check_wording(question, scope)
     evidence.wordings.append(report)
     notices = evidence.lookup_notices.setdefault("wording", [])
     if report.checked != (bare(question) or question):
@@ -128,11 +140,11 @@ def _look_up_wording(evidence: Evidence, edition: Edition) -> list[Quote]:
     return [match.quote for match in report.matches]
 
 
-def _look_up_term(evidence: Evidence, edition: Edition, ranked: Sequence[Fragment]) -> list[Quote]:
-    window, corpus = evidence.window, edition.info.name
+def _look_up_term(evidence: Evidence, scope: Scope, ranked: Sequence[Fragment]) -> list[Quote]:
+    window, corpus = evidence.window, scope.edition.info.name
     question = window.previous if window.previous and dependence(window) is Dependence.FULL else window.current
     asked = term_asked_about(question)
-    report = look_up_term(asked, question, edition, ranked) if asked else None
+    report = look_up_term(asked, question, scope, ranked) if asked else None
     notices = evidence.lookup_notices.setdefault("term", [])
     if report is None:
         if ranked:

@@ -21,12 +21,13 @@ class Sentence(BaseModel, frozen=True):
 
 
 class Fragment(Quote, frozen=True):
-    """`passage` is its position in the edition.
+    """`passage` is its number in the edition, and `position` how far into the book it lies, from 0 to 1.
 
     `scores` holds what `score` was made of: `keywords`, `vector` and `reranker`.
     """
 
     passage: int
+    position: float = 0
     score: float
     scores: dict[str, float]
     sentences: list[Sentence]
@@ -61,10 +62,6 @@ class Fragment(Quote, frozen=True):
     def text_of(self, sentence: Sentence) -> str:
         return self.text[sentence.start - self.start : sentence.end - self.start]
 
-    def holds(self, quote: Quote) -> bool:
-        same_document = (self.corpus, self.document) == (quote.corpus, quote.document)
-        return same_document and self.start < quote.end and quote.start < self.end
-
 
 def fragment_at(edition: Edition, number: int, score: float, scores: dict[str, float]) -> Fragment:
     passage = edition.texts.passage(number)
@@ -72,6 +69,7 @@ def fragment_at(edition: Edition, number: int, score: float, scores: dict[str, f
     return Fragment(
         **quote.model_dump(),
         passage=number,
+        position=round((number + 0.5) / edition.info.passages, 4),
         score=round(score, 4),
         scores={name: round(value, 4) for name, value in scores.items()},
         sentences=[

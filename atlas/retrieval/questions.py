@@ -69,8 +69,8 @@ def _function_words(language: str) -> frozenset[str]:
     return frozenset(map(fold_accents, [*listed, *added]))
 
 
-def content_words(question: str) -> list[str]:
-    language = question_language(question)
+def content_words(question: str, language: str | None = None) -> list[str]:
+    language = language or question_language(question)
     return [word for word in dict.fromkeys(words(question)) if not is_function_word(word, language)]
 
 

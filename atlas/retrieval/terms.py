@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from atlas.encoders import Embedder, Reranker
-from atlas.library import Edition, Quote
+from atlas.library import Edition, Quote, Scope
 from atlas.retrieval.fragments import Fragment
 from atlas.retrieval.glossary import term_pattern, with_own_terms
 from atlas.retrieval.questions import GRAMMAR, content_words, is_function_word, question_language
@@ -48,9 +48,9 @@ def term_asked_about(question: str) -> str | None:
     return term.strip() if is_a_term else None
 
 
-def look_up_term(asked: str, question: str, edition: Edition, nearby: Sequence[Fragment]) -> TermReport | None:
+def look_up_term(asked: str, question: str, scope: Scope, nearby: Sequence[Fragment]) -> TermReport | None:
     """`nearby` are the best fragments for the question: a translation is sought among their words."""
-    documents = edition.texts.documents()
+    edition, documents = scope.edition, scope.documents()
     term: str | None = with_own_terms(asked, edition.info.glossary)
     asked_in = question_language(question)
     foreign = asked_in != edition.info.language
@@ -120,7 +120,7 @@ def _definitions(term: str, edition: Edition, uses: Sequence[tuple[Document, re.
     shaped = []
     for document, use in uses:
         before, after = document.text[max(0, use.start() - 40) : use.start()], document.text[use.end() : use.end() + 40]
-        is_subject = re.search(rf"(?:^|[.!?:;“\n]\s*)(?:{grammar.article}\s)?$", before, re.IGNORECASE)
+        is_subject = re.search(rf"(?:^|[.!?:;“\n\0]\s*)(?:{grammar.article}\s)?$", before, re.IGNORECASE)
         if is_subject and re.match(rf" {grammar.defining_verb} ", after, re.IGNORECASE):
             # "X is the..." defines more often than "X is always...".
             shaped.append((not re.match(rf" {grammar.defining_verb} {grammar.article} ", after), document, use))

@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import BaseModel
 from rapidfuzz import fuzz
 
-from atlas.library import Edition, Quote
+from atlas.library import Edition, Quote, Scope
 from atlas.library.search_keys import fold_accents
 from atlas.retrieval.phrases import ELLIPSIS, Token, bare, phrase_pattern, tokens
 from ingest import Document
@@ -49,8 +49,8 @@ class WordingReport(BaseModel, frozen=True):
     matches: list[WordingMatch] = []
 
 
-def check_wording(question: str, edition: Edition) -> WordingReport:
-    documents = edition.texts.documents()
+def check_wording(question: str, scope: Scope) -> WordingReport:
+    edition, documents = scope.edition, scope.documents()
     wording = bare(question) or question
     exact = _occurrences(wording, documents)
     if not exact and (framed := _FRAMED.fullmatch(question)) and bare(framed[1]):

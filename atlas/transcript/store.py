@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from atlas.database import LOCAL_OWNER, transaction
 from atlas.errors import AtlasError
+from atlas.library import Quote
 from atlas.library.search_keys import fold_accents, words
 from atlas.transcript.migrations import MIGRATIONS
 from atlas.turn import AskedQuestion, Turn
@@ -109,6 +110,19 @@ class Transcript:
         if not found:
             raise _unknown(any_id)
         return found
+
+    def citing(self, quote: Quote) -> list[Turn]:
+        """Turns whose answer quotes any part of this text in this edition, most recent first."""
+        candidates = self._turns(
+            """owner = :owner
+            AND position IN (SELECT turn FROM turn_editions WHERE corpus = :corpus AND edition = :edition)
+            AND EXISTS (
+                SELECT 1 FROM json_each(body, '$.fragments') WHERE json_extract(value, '$.document') = :document
+                AND json_extract(value, '$.start') < :end AND json_extract(value, '$.end') > :start
+            ) ORDER BY position DESC""",
+            **quote.model_dump(include={"corpus", "edition", "document", "start", "end"}),
+        )
+        return [turn for turn in candidates if any(map(quote.overlaps, turn.cited()))]
 
     def all_turns(self) -> Iterator[Turn]:
         for conversation in reversed(self.conversations()):

@@ -99,8 +99,8 @@ def test_old_editions_are_deleted_except_for_text_that_a_turn_cites(atlas, write
         if year == 0:
             atlas.ask("¿Cuándo se podan los manzanos?", ["libro"])
     folder = atlas.home / "corpora" / "libro" / "editions"
-    assert {path.name for path in folder.iterdir()} == {editions[0], *editions[2:]}
-    assert {path.name for path in (folder / editions[0]).iterdir()} == {"edition.json", "text.sqlite"}
+    assert {path.name for path in folder.iterdir()} == {editions[0], editions[-1]}
+    assert {path.name for path in (folder / editions[0]).iterdir()} == {"checksums.json", "edition.json", "text.sqlite"}
     assert atlas.verify().ok
 
     assert atlas.ingest("libro", [write("libro.txt", f"{BOOK}\nAño 0.")]).edition == editions[0]

@@ -1,0 +1,67 @@
+"""Every word of an edition in order, as arrays, so that counting takes no second pass over the text."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ingest import Document, Span
+from ingest.assembly import PARAGRAPH_BREAK
+
+Integers = NDArray[np.intp]
+
+
+def split_words(text: str) -> tuple[list[str], Integers, Integers]:
+    """Runs of letters, digits and combining marks, with their starts and ends."""
+    codes = np.frombuffer(f" {text} ".encode("utf-32-le"), dtype=np.uint32)
+    in_word = np.zeros(codes.max() + 1, dtype=bool)
+    in_word[codes] = True
+    used = np.flatnonzero(in_word)
+    in_word[used] = [unicodedata.category(chr(code))[0] in "LNM" for code in used]
+    mask = in_word[codes]
+    edges = np.flatnonzero(mask[1:] != mask[:-1])
+    words = np.where(mask, codes, np.uint32(ord(" "))).tobytes().decode("utf-32-le").split()
+    return words, edges[::2], edges[1::2]
+
+
+class WordIndex:
+    """A word is numbered by its position in the book. Offsets refer to `text`, the documents joined.
+
+    `forms` lists the distinct words, letter case aside, and `ids` gives each word's place in that list.
+    """
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.text = PARAGRAPH_BREAK.join(document.text for document in documents)
+        self._names = [document.name for document in documents]
+        self._offsets = np.cumsum([0, *(len(document.text) + len(PARAGRAPH_BREAK) for document in documents)])
+        words, self.starts, self.ends = split_words(self.text)
+        spellings: dict[str, int] = defaultdict(count().__next__)
+        spelled = np.fromiter(map(spellings.__getitem__, words), dtype=np.intp, count=len(words))
+        lower_case = {spelling.casefold(): spelling.lower() for spelling in spellings}
+        self.forms = list(lower_case.values())
+        self.id_of = {folded: number for number, folded in enumerate(lower_case)}
+        self.ids = np.array([self.id_of[spelling.casefold()] for spelling in spellings], dtype=np.intp)[spelled]
+        breaks = np.cumsum([len(paragraph) + len(PARAGRAPH_BREAK) for paragraph in self.text.split(PARAGRAPH_BREAK)])
+        self.paragraphs = np.searchsorted(breaks, self.starts, side="right")
+
+    def inside(self, spans: Mapping[str, Sequence[Span]] | None) -> NDArray[np.bool_]:
+        """For each word, whether it lies in those spans of its document; all do if there are none."""
+        mask = np.full(len(self.ids), spans is None)
+        for name, offset in zip(self._names, self._offsets, strict=False):
+            for span in (spans or {}).get(name, ()):
+                mask[slice(*np.searchsorted(self.starts, [offset + span.start, offset + span.end]))] = True
+        return mask
+
+    def neighbours(self, words: Integers, distance: int) -> tuple[Integers, NDArray[np.bool_]]:
+        """The word that far from each, and whether there is one in the same paragraph."""
+        found = (words + distance).clip(0, max(0, len(self.ids) - 1))
+        return found, (found == words + distance) & (self.paragraphs[found] == self.paragraphs[words])
+
+    def locate(self, first: int, last: int) -> tuple[str, int, int]:
+        """The document of a run of words, and the run's offsets in it."""
+        number = np.searchsorted(self._offsets, self.starts[first], side="right") - 1
+        offset = self._offsets[number]
+        return self._names[number], int(self.starts[first] - offset), int(self.ends[last] - offset)
