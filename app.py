@@ -1,5 +1,5 @@
 """`streamlit run app.py` starts Atlas from a checkout."""
 
-from atlas.web import run
+from atlas.web.navigation import run
 
 run()

@@ -1,6 +1,7 @@
 """A turn, as it is returned, printed and saved. The saved form is its JSON, so fields are only ever added."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -99,6 +100,14 @@ class Turn(BaseModel, frozen=True):
             *(match.quote for report in self.wordings for match in report.matches),
             *(quote for report in self.terms for quote in [report.first_use, *report.definitions]),
         ]
+
+    def distinct_quotes(self) -> list[Quote]:
+        """Each once. A turn with no statement, as when the model failed, has only its fragments to offer."""
+        quotes: Sequence[Quote] = self.cited() or self.fragments
+        return list({(quote.corpus, quote.document, quote.start, quote.end): quote for quote in quotes}.values())
+
+    def edition_of(self, corpus: str) -> EditionUsed:
+        return next(used for used in self.receipt.editions if used.corpus == corpus)
 
     def fragment_number(self, quote: Quote) -> int | None:
         """Counted from 1, as in the request."""

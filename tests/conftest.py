@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from atlas import Atlas
 from ingest.corpus import read_corpus
+from tests import processes
 from tests.model_server import ModelServer, serving
 
 ROOT = Path(__file__).parents[1]
@@ -95,18 +96,35 @@ def read(tmp_path):
 
 
 @pytest.fixture
-def cli(home):
-    """Runs the real command in a process of its own."""
+def cli(home, tmp_path_factory):
+    """Runs the real command in a process of its own. With `cold`, a new interpreter starts for it."""
 
-    def run(*arguments, stdin=None, **environment):
-        return subprocess.run(
-            [sys.executable, "-m", "atlas", *map(str, arguments)],
-            env={**os.environ, "ATLAS_HOME": str(home), **environment},
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            cwd=ROOT,
-            timeout=300,
-        )
+    def run(*arguments, stdin="", cold=False, **environment):
+        arguments, environment = list(map(str, arguments)), {"ATLAS_HOME": str(home), **environment}
+        if cold:
+            command, environment = [sys.executable, "-m", "atlas", *arguments], {**os.environ, **environment}
+            return subprocess.run(
+                command, env=environment, input=stdin, capture_output=True, encoding="utf-8", cwd=ROOT
+            )
+        streams = tmp_path_factory.mktemp("streams")
+        (streams / "stdin").write_text(stdin, encoding="utf-8")
+        status = processes.finish(processes.start(processes.run_command, arguments, streams, **environment))
+        printed = ((streams / name).read_bytes().decode() for name in ("stdout", "stderr"))
+        return subprocess.CompletedProcess(arguments, status, *printed)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def chroma_server(tmp_path_factory):
+    port = processes.free_port()
+    command = [Path(sys.executable).with_name("chroma"), "run", "--path", tmp_path_factory.mktemp("chroma")]
+    with processes.listening([*command, "--host", "127.0.0.1", "--port", port], port):
+        yield f"http://127.0.0.1:{port}"
+
+
+@pytest.fixture(params=["embedded", "server"])
+def either_chroma(request, monkeypatch):
+    """Runs a test twice. What it ingests the second time goes to a real `chroma run`."""
+    if request.param == "server":
+        monkeypatch.setenv("ATLAS_CHROMA_URL", request.getfixturevalue("chroma_server"))

@@ -54,7 +54,7 @@ class Studying(Home):
         within: Within = None,
         sort: Order = "book",
         offset: int = 0,
-        limit: int | None = 50,
+        limit: int | None = 100,
     ) -> Concordance:
         """The exact total of a word or phrase, and `limit` of its lines; all of them if that is None."""
         with self._selected(corpora, within) as scopes:

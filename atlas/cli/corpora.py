@@ -1,4 +1,4 @@
-"""Commands about corpora: `ingest`, `corpora` and `show`."""
+"""Commands about corpora: `ingest`, `corpora`, `remove` and `show`."""
 
 from typing import Annotated
 
@@ -8,6 +8,7 @@ from atlas import Atlas
 from atlas.cli.options import Json
 from atlas.cli.terminal import progress_bar, report, write, write_json, write_table
 from atlas.cli.turns import reference
+from atlas.library import corpus_name
 from corpora import catalog
 
 commands = typer.Typer()
@@ -19,11 +20,14 @@ def ingest(
     paths: Annotated[list[str] | None, typer.Argument(help="Files, folders, a manifest, or a catalog archive.")] = None,
     language: Annotated[str | None, typer.Option(help="Such as es or en. Detected if left out.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Of text files that are not UTF-8.")] = None,
+    password: Annotated[str | None, typer.Option(help="Of encrypted PDFs. It is not stored.")] = None,
     as_json: Json = False,
 ) -> None:
     """Read and index a corpus. Unchanged input is left as it is."""
     with progress_bar() as progress:
-        result = Atlas().ingest(name, paths or [], language=language, encoding=encoding, progress=progress)
+        result = Atlas().ingest(
+            name, paths or [], language=language, encoding=encoding, password=password, progress=progress
+        )
     for warning in result.warnings:
         report(f"Warning: {warning}")
     if as_json:
@@ -50,6 +54,23 @@ def corpora(as_json: Json = False) -> None:
         )
     if others := sorted(catalog().keys() - {corpus.name for corpus in installed}):
         report(f"In the catalog, not installed: {', '.join(others)}. Add one with: atlas ingest NAME")
+
+
+@commands.command()
+def remove(
+    name: str, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False, as_json: Json = False
+) -> None:
+    """Delete a corpus. Saved turns stay readable."""
+    atlas = Atlas()
+    if not yes:
+        typer.confirm(f"Remove the corpus {corpus_name(name)}?", abort=True, err=True)
+    before = atlas.disk_use(name)
+    atlas.remove(name)
+    freed = before - atlas.disk_use(name)
+    if as_json:
+        write_json({"removed": name, "bytes": freed})
+    else:
+        report(f"Removed {name}, which freed {freed / 1e6:,.1f} MB.")
 
 
 @commands.command()

@@ -10,3 +10,19 @@ Corpora = Annotated[list[str], Option("--corpus", "-c", help="A corpus to search
 ModeName = Annotated[str, Option("--mode", "-m", help="`atlas modes` lists them.")]
 Previous = Annotated[str | None, Option(help="The one earlier question.")]
 Conversation = Annotated[str | None, Option(help="Where the turn is filed. It adds no context.")]
+Parts = Annotated[
+    list[str] | None,
+    Option("--within", help="Only this part: 120-196, Workbook, or NAME=PART for one corpus. Repeat it for several."),
+]
+Notebook = Annotated[
+    str | None, Option(metavar="NAME", help="Attach a notebook, such as default, as advice to the model.")
+]
+
+
+def by_corpus(parts: list[str] | None, corpora: list[str]) -> dict[str, list[str]]:
+    within: dict[str, list[str]] = {name: [] for name in corpora}
+    for given in parts or ():
+        name, is_named, part = given.partition("=")
+        for corpus in [name] if is_named else corpora:
+            within.setdefault(corpus, []).append(part if is_named else given)
+    return within

@@ -1,25 +1,23 @@
 """Data goes to standard output and everything else to standard error, always as plain text."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from pydantic_core import to_json
 from rich import progress as bars
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from atlas.rendering.inert import as_json, printable
 from ingest import Progress
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _READING_WIDTH = 100
 
 
 def plain(text: str, style: str = "") -> Text:
     """No markup is read in it, and no control character can drive the terminal."""
-    return Text(_CONTROL.sub("\ufffd", text), style)
+    return Text(printable(text), style)
 
 
 def write(*lines: Text | str) -> None:
@@ -40,9 +38,7 @@ def write_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 def write_json(data: object, *, one_line: bool = False) -> None:
-    text = to_json(data, indent=None if one_line else 2).decode()
-    # JSON may hold these raw, but a terminal or a line reader would act on them.
-    print(re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text), flush=True)
+    print(as_json(data, one_line=one_line), flush=True)
 
 
 def report(message: str) -> None:

@@ -1,6 +1,6 @@
 """`atlas transcript`."""
 
-from enum import StrEnum
+import sys
 from typing import Annotated
 
 import typer
@@ -9,18 +9,14 @@ from atlas import Atlas
 from atlas.cli.options import Json
 from atlas.cli.terminal import plain, report, write, write_json, write_table
 from atlas.cli.turns import write_receipt, write_turn
-from atlas.rendering.markdown import as_markdown
+from atlas.rendering.exports import EXPORTS, Format
+from atlas.wording import Language
 
 commands = typer.Typer(help="Read, search, export and tidy the saved turns.", no_args_is_help=True)
 
 AnyId = Annotated[str, typer.Argument(metavar="ID", help="A conversation's id, or a turn's.")]
 CorpusFilter = Annotated[str | None, typer.Option("--corpus", "-c", help="Only turns that searched this corpus.")]
 ModeFilter = Annotated[str | None, typer.Option("--mode", "-m", help="Only turns in this mode.")]
-
-
-class Format(StrEnum):
-    MARKDOWN = "markdown"
-    JSON = "json"
 
 
 @commands.command("list")
@@ -70,14 +66,16 @@ def search(text: str, corpus: CorpusFilter = None, mode: ModeFilter = None, as_j
 
 @commands.command()
 def export(
-    any_id: AnyId, form: Annotated[Format, typer.Option("--format")] = Format.MARKDOWN, as_json: Json = False
+    any_id: AnyId,
+    form: Annotated[
+        Format, typer.Option("--format", help="csv has the quotes; bibtex and ris, their sources.")
+    ] = "markdown",
+    language: Annotated[Language, typer.Option(help="Of Atlas's own words.")] = "en",
+    as_json: Json = False,
 ) -> None:
-    """Print turns as Markdown, or as JSON with their receipts."""
-    turns = Atlas().transcript.find(any_id)
-    if as_json or form is Format.JSON:
-        write_json(turns)
-    else:
-        print(as_markdown(turns))
+    """Print turns with their receipts, or their quotes, or the sources of those."""
+    exported = EXPORTS["json" if as_json else form].write(Atlas().transcript.find(any_id), language)
+    sys.stdout.buffer.write(exported.encode())  # As bytes, so that each format keeps its own line ends.
 
 
 @commands.command()

@@ -60,6 +60,7 @@ def write_receipt(turn: Turn) -> None:
     receipt = turn.receipt
     write(plain("Receipt", "bold underline"))
     write(*(f"Corpus {used.corpus}: edition {used.edition}, embedder {used.embedder}" for used in receipt.editions))
+    write(*(f"Within {corpus}: {'; '.join(parts)}" for corpus, parts in turn.within.items()))
     write(*(f"Fragment {n}: {f.ref}, score {f.score}, {f.scores}" for n, f in enumerate(turn.fragments, 1)))
     write(f"Mode {turn.mode} allowed: {', '.join(receipt.mode.allowed)}")
     write(f"Model: {receipt.model or 'none'}. Tokens: {receipt.tokens}. Seconds: {receipt.seconds}.")

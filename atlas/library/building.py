@@ -16,6 +16,7 @@ from atlas.library.storage import FORMAT, KEYWORDS, RECORD, TEXTS, VECTORS, stag
 from atlas.library.texts import write_texts
 from atlas.library.vector_cache import VectorCache, vector_cache
 from atlas.library.vocabulary import choose_vocabulary, write_vocabulary
+from atlas.library.word_index import split_words
 from ingest import Passage, Progress, indexed_text, split_passages
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def build_text(folder: Path, corpus: "Corpus", embedder_name: str, progress: Pro
         documents=len(corpus.documents),
         paragraphs=sum(len(document.paragraphs()) for document in corpus.documents),
         passages=len(passages),
-        words=sum(len(document.text.split()) for document in corpus.documents),
+        words=sum(len(split_words(document.text)[0]) for document in corpus.documents),
         warnings=corpus.warnings + ([embedder.notice.en] if embedder.notice else []),
         ingested=datetime.now(UTC),
     )

@@ -20,7 +20,7 @@ from atlas.library.storage import (
     RECORD,
     TEXTS,
     VECTORS,
-    damaged_index,
+    DamagedIndexError,
     read_versioned,
 )
 from atlas.library.texts import Texts
@@ -82,7 +82,7 @@ class Edition:
         try:
             return Keywords(self.folder / KEYWORDS, self.info.language)
         except _UNREADABLE as error:
-            raise damaged_index(self.info.name, error) from error
+            raise DamagedIndexError(self.info.name, error) from error
 
     @property
     def vectors(self) -> "Vectors":
@@ -93,7 +93,7 @@ class Edition:
         try:
             built = (folder / CHECKSUMS).stat().st_mtime_ns
         except OSError as error:
-            raise damaged_index(self.info.name, error) from error
+            raise DamagedIndexError(self.info.name, error) from error
         with self._opening:
             if self._vectors is None or self._vectors[0] != built:
                 self.close()
@@ -105,7 +105,7 @@ class Edition:
         try:
             return Vocabulary(self.folder / VECTORS)
         except _UNREADABLE as error:
-            raise damaged_index(self.info.name, error) from error
+            raise DamagedIndexError(self.info.name, error) from error
 
     @cached_property
     def references(self) -> References:

@@ -4,9 +4,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from atlas.errors import AtlasError
 from atlas.library.edition import Edition
-from atlas.library.storage import CHROMA_DATABASE, KEYWORDS, ON_SERVER, VECTORS, changed_files
+from atlas.library.storage import CHROMA_DATABASE, KEYWORDS, ON_SERVER, VECTORS, DamagedIndexError, changed_files
 
 
 def damaged_indexes(edition: Edition) -> dict[str, str]:
@@ -45,6 +44,6 @@ def _collection_fault(edition: Edition) -> str | None:
     try:
         found = edition.vectors.count()
         edition.vectors.nearest(edition.vectors.of(edition.info.passages - 1), 1)
-    except AtlasError as error:
+    except DamagedIndexError as error:
         return str(error.__cause__)
     return None if found == edition.info.passages else f"{found} of {edition.info.passages} vectors are there"

@@ -28,8 +28,9 @@ def read_versioned(path: Path) -> dict[str, Any]:
     return fields
 
 
-def damaged_index(corpus: str, cause: object) -> AtlasError:
-    return AtlasError(f"An index of {corpus} is damaged ({cause}). Rebuild it with: atlas doctor --repair")
+class DamagedIndexError(AtlasError):
+    def __init__(self, corpus: str, cause: object) -> None:
+        super().__init__(f"An index of {corpus} is damaged ({cause}). Rebuild it with: atlas doctor --repair")
 
 
 def write_durably(path: Path, fields: dict[str, Any]) -> None:

@@ -5,6 +5,7 @@ has open, and frees no disk on deletion. A directory for each edition avoids bot
 """
 
 import json
+import re
 import secrets
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +20,7 @@ from chromadb.errors import ChromaError, NotFoundError
 
 from atlas.encoders import Floats
 from atlas.errors import AtlasError
-from atlas.library.storage import FORMAT, ON_SERVER, damaged_index, read_versioned
+from atlas.library.storage import FORMAT, ON_SERVER, DamagedIndexError, read_versioned
 
 _EMBEDDED_NAME = "passages"
 _GREETING_SECONDS, _REPLY_SECONDS = 5, 30
@@ -95,7 +96,11 @@ class Vectors:
             with _reaching(self._server):
                 yield
         except (ChromaError, ValueError, IndexError) as error:
-            raise damaged_index(self._corpus, error) from error
+            if re.search("disk is full|disk I/O|readonly|No space", str(error)):  # Chroma writes even to read.
+                raise AtlasError(
+                    f"The vectors of {self._corpus} cannot be opened ({error}). Free some disk space."
+                ) from error
+            raise DamagedIndexError(self._corpus, error) from error
 
 
 def _client(folder: Path, server: str | None) -> Any:

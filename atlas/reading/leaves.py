@@ -1,5 +1,7 @@
 """Cuts a book into leaves, each about a screen or a section long, for reading one at a time."""
 
+import re
+
 from pydantic import BaseModel
 
 from atlas.library import Edition, Quote
@@ -14,6 +16,11 @@ class Paragraph(Quote, frozen=True):
     """`address` is the paragraph's own reference, which in a PDF is finer than the page in `ref`."""
 
     address: str
+
+    @property
+    def label(self) -> str:
+        """Without the document's name where that opens it, since the page already gives it."""
+        return re.sub(rf"^{re.escape(self.document)},? ", "", self.address)
 
 
 class Leaf(BaseModel, frozen=True):

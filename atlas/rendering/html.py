@@ -1,22 +1,51 @@
-"""Renders the macros of `turn.html` and `receipt.html`. Jinja escapes every value."""
+"""Renders the macros in `templates/`. Jinja escapes every value."""
 
+from collections.abc import Sequence
 from functools import cache
+from importlib.resources import files
+from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from atlas.comparison import cited_sentences
-from atlas.rendering.layout import marked_runs, place, term_summary, wording_summary
+from atlas.library import Quote
+from atlas.rendering import layout
+from atlas.rendering.inert import as_json, printable
+from atlas.turn import Turn
 from atlas.wording import Language, say
 
 
 def render(macro: str, language: Language, *arguments: object) -> str:
     """`macro` is `file.name`, such as `turn.answer`."""
     file, name = macro.split(".")
-    return str(getattr(_environment(language).get_template(f"{file}.html").module, name)(*arguments))
+    return str(getattr(_environment(language, in_app=True).get_template(f"{file}.html").module, name)(*arguments))
+
+
+def as_html(turns: Sequence[Turn], language: Language = "en") -> str:
+    """A page that needs no other file, runs no script and links only to itself."""
+    template = _environment(language, in_app=False).get_template("export.html")
+    return printable(template.render(turns=turns, styles=Markup(styles())))
 
 
 @cache
-def _environment(language: Language) -> Environment:
+def styles() -> str:
+    sheets = sorted((file for file in files(__package__).iterdir() if file.name.endswith(".css")), key=str)
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+
+
+def address(page: str, **query: object) -> str:
+    """Relative, so that it also holds behind a proxy. Empty values are left out."""
+    return f"{page}?{urlencode({name: value for name, value in query.items() if value not in (None, '')})}"
+
+
+def _reader_address(quote: Quote) -> str:
+    """With its edition, so that a bookmark always opens the same words."""
+    return address("read", **quote.model_dump(include={"corpus", "edition", "document", "start", "end"}))
+
+
+@cache
+def _environment(language: Language, *, in_app: bool) -> Environment:
     environment = Environment(
         loader=PackageLoader("atlas.rendering"),
         autoescape=True,
@@ -26,11 +55,19 @@ def _environment(language: Language) -> Environment:
     )
     environment.globals.update(
         language=language,
+        in_app=in_app,
         t=lambda key, **values: say(key, **values)[language],
+        address=address,
+        reader_address=_reader_address,
+        as_json=as_json,
         cited_sentences=cited_sentences,
-        marked_runs=marked_runs,
-        place=place,
-        term_summary=term_summary,
-        wording_summary=wording_summary,
+        figure=lambda value, decimals=0: layout.figure(value, language, decimals),
+        is_only_marks=layout.is_only_marks,
+        marked_runs=layout.marked_runs,
+        place=layout.place,
+        receipt_panels=layout.receipt_panels,
+        term_summary=layout.term_summary,
+        with_reference=layout.with_reference,
+        wording_summary=layout.wording_summary,
     )
     return environment

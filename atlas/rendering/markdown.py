@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from atlas.library import Quote
+from atlas.rendering.inert import as_json, printable
 from atlas.rendering.layout import term_summary, wording_summary
 from atlas.turn import Turn
-from atlas.wording import say
+from atlas.wording import Language, say
 
 # What Markdown or a common extension of it acts on: anywhere, or only at the start of a line.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>|$~&#]|:(?=\S)|-(?=[->])|^[-+=]|(?<=\d)[.)](?= )|(?<=www)\.", re.MULTILINE)
@@ -16,29 +18,59 @@ def escaped(text: str) -> str:
     return _ACTIVE.sub(r"\\\g<0>", text)
 
 
-def as_markdown(turns: Sequence[Turn]) -> str:
-    return "\n\n".join(block for turn in turns for block in _blocks(turn))
+def as_markdown(turns: Sequence[Turn], language: Language = "en") -> str:
+    blocks = (block for turn in turns for block in chain(_answer(turn, language), _receipt(turn, language)))
+    return printable("\n\n".join(blocks)) + "\n"
 
 
-def _blocks(turn: Turn) -> Iterator[str]:
+def _answer(turn: Turn, language: Language) -> Iterator[str]:
     yield f"## {escaped(turn.question)}"
-    editions = ", ".join(f"{used.corpus} (edition {used.edition})" for used in turn.receipt.editions)
-    yield escaped(f"{turn.created:%Y-%m-%d %H:%M} UTC · {turn.mode} · {editions} · {turn.status} · turn {turn.id}")
+    yield escaped(f"{turn.created:%Y-%m-%d %H:%M} UTC · {turn.mode} · {', '.join(turn.corpora)} · {turn.status}")
     if turn.previous:
-        yield f"Previous question: {escaped(turn.previous)}"
-    yield from map(escaped, turn.notices)
+        yield f"{say('turn.after')[language]} {escaped(turn.previous)}"
+    yield from (escaped(notice[language]) for notice in turn.localized_notices)
     for term in turn.terms:
-        yield escaped(f"{term.corpus}: {term_summary(term).en} First use:")
+        yield escaped(f"{term.corpus}: {term_summary(term)[language]} {say('term.first_use')[language]}:")
         yield _quotation(term.first_use)
-    yield from (escaped(f"{report.corpus}: {wording_summary(report).en}") for report in turn.wordings)
+    yield from (escaped(f"{report.corpus}: {wording_summary(report)[language]}") for report in turn.wordings)
     for statement in turn.statements:
         if statement.operation != "quote":
-            yield f"**{say(f'operation.{statement.operation}').en}:** {escaped(statement.text)}"
-        yield from (escaped(doubt.en) for doubt in statement.doubts)
+            yield f"**{say(f'operation.{statement.operation}')[language]}:** {escaped(statement.text)}"
+        yield from (escaped(doubt[language]) for doubt in statement.doubts)
         yield from map(_quotation, statement.quotes)
     if turn.fragments:
-        yield "### Fragments"
+        yield f"### {say('turn.fragments')[language]}"
         yield from map(_quotation, turn.fragments)
+
+
+def _receipt(turn: Turn, language: Language) -> Iterator[str]:
+    receipt = turn.receipt
+    facts = {
+        "turn": [turn.id],
+        "edition": [f"{used.corpus} {used.edition} ({used.embedder})" for used in receipt.editions],
+        "within": [f"{corpus} {part}" for corpus, parts in turn.within.items() for part in parts],
+        "mode": [f"{turn.mode} ({', '.join(receipt.mode.allowed)})"],
+        "scores": [f"{fragment.ref} {fragment.score:.2f}" for fragment in turn.fragments],
+        "model": [receipt.model] if receipt.model else [],
+        "not_sent": [" ".join(item[language] for item in receipt.not_sent)],
+    }
+    yield f"### {say('turn.receipt')[language]}"
+    yield "\n".join(
+        f"- {say(f'receipt.{name}')[language]}: {escaped('; '.join(values))}"
+        for name, values in facts.items()
+        if values
+    )
+    if turn.request:
+        yield from (f"{say('receipt.request')[language]}:", _verbatim(as_json(turn.request)))
+        yield from (f"{say('receipt.reply')[language]}:", _verbatim(receipt.reply or ""))
+    for line in turn.withheld:
+        yield from (f"{say('compare.withheld')[language]}: {escaped(line.explanation[language])}", _verbatim(line.line))
+
+
+def _verbatim(text: str) -> str:
+    """The fence is longer than any run of backticks inside."""
+    fence = "`" * (max(map(len, re.findall("`+", text + " ``"))) + 1)
+    return f"{fence}\n{text}\n{fence}"
 
 
 def _quotation(quote: Quote) -> str:

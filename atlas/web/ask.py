@@ -8,8 +8,9 @@ from atlas import Atlas, AtlasError, CorpusInfo
 from atlas.rendering.markdown import escaped
 from atlas.retrieval.window import MAX_QUESTION_CHARACTERS, Window
 from atlas.turn import new_id
-from atlas.web.display import corpus_label, language, shared_atlas, show, show_error, show_text, t
+from atlas.web.display import language, shared_atlas, show, show_error, show_text, t
 from atlas.web.jobs import running_job, start_job
+from atlas.web.selection import Installed, choose_parts, installed_corpora, titles
 from atlas.web.turns import show_turns
 from modes import Mode
 
@@ -18,11 +19,7 @@ _EXAMPLES = 4
 
 def ask_page() -> None:
     atlas = shared_atlas()
-    installed = {corpus.name: corpus for corpus in atlas.corpora()}
-    if not installed:
-        st.title("Atlas", anchor=False)
-        show_text(t("ask.no_corpora"))
-        st.code("atlas ingest sample-es\natlas ingest urantia\natlas ingest NAME PATH", language=None)
+    if not (installed := installed_corpora(atlas)):
         return
 
     conversation = _conversation()
@@ -33,8 +30,11 @@ def ask_page() -> None:
     turns = atlas.transcript.turns(conversation)
     with st.sidebar:
         st.button(t("ask.new"), on_click=_open, args=(new_id(),), width="stretch")
-        corpora, mode = _selection(atlas, installed)
-    obstacle = _obstacle(corpora, mode)
+        within = _choose_corpora(atlas, installed)
+        mode = _choose_mode(atlas)
+        notebook = _choose_notebook(atlas, mode, conversation)
+    corpora = list(within)
+    obstacle = _obstacle(atlas, within, mode)
 
     example = None if turns or job else _welcome([installed[name] for name in corpora], disabled=bool(obstacle))
     show_turns(turns)
@@ -58,7 +58,14 @@ def ask_page() -> None:
             conversation,
             window.current,
             lambda on_statement: atlas.ask(
-                window.current, corpora, mode.name, window.previous, conversation, on_statement=on_statement
+                window.current,
+                corpora,
+                mode.name,
+                window.previous,
+                conversation,
+                within=within,
+                notebook=notebook,
+                on_statement=on_statement,
             ),
         )
         st.rerun()
@@ -86,18 +93,24 @@ def _clear_window() -> None:
     st.session_state.previous = None
 
 
-def _selection(atlas: Atlas, installed: dict[str, CorpusInfo]) -> tuple[list[str], Mode]:
-    usable, faults = atlas.modes()
-    modes = {mode.name: mode for mode in usable}
-    shown_in = language()
+def _choose_corpora(atlas: Atlas, installed: Installed) -> dict[str, list[str]]:
+    """Each with the parts of it to search."""
     corpora = st.multiselect(
         t("ask.corpora"),
         installed,
         default=[name for name in installed if not name.startswith("sample-")][:2] or list(installed)[:2],
-        format_func=lambda name: corpus_label(installed, name),
+        format_func=titles(installed),
         key="corpora",
         persist_state="session",
     )
+    with st.expander(t("within.title")):
+        return {name: choose_parts(atlas, installed[name], "ask-within", named=True) for name in corpora}
+
+
+def _choose_mode(atlas: Atlas) -> Mode:
+    usable, faults = atlas.modes()
+    modes = {mode.name: mode for mode in usable}
+    shown_in = language()
     mode = modes[
         st.selectbox(
             t("mode.label"),
@@ -112,14 +125,22 @@ def _selection(atlas: Atlas, installed: dict[str, CorpusInfo]) -> tuple[list[str
     show_text(t("mode.with_model", model=atlas.settings.model) if calls_model else t("mode.without_model"), "meta")
     for fault in faults:
         show_error(fault)
-    return corpora, mode
+    return mode
 
 
-def _obstacle(corpora: list[str], mode: Mode) -> str | None:
-    if not corpora:
+def _choose_notebook(atlas: Atlas, mode: Mode, conversation: str) -> str | None:
+    return None
+
+
+def _obstacle(atlas: Atlas, within: dict[str, list[str]], mode: Mode) -> str | None:
+    if not within:
         return t("ask.select")
-    if len(corpora) < mode.retrieval.min_corpora:
+    if len(within) < mode.retrieval.min_corpora:
         return t("mode.needs_corpora", mode=mode.title, count=mode.retrieval.min_corpora)
+    try:
+        atlas.check_selection(list(within), mode.name, within)
+    except AtlasError as error:
+        return str(error)
     return None
 
 

@@ -4,21 +4,25 @@ Streamlit reads labels, captions and messages as Markdown, and loads any image n
 from a corpus, a user or a model goes only through `show`, whose templates escape it.
 """
 
+import math
 import time
 from typing import cast
 
 import streamlit as st
 
-from atlas import Atlas, CorpusInfo
+from atlas import Atlas
 from atlas.rendering.html import render
 from atlas.wording import Language, say
 
-LANGUAGES = {"en": "English", "es": "Español"}
-
 
 @st.cache_resource(show_spinner=False)
-def shared_atlas() -> Atlas:
+def home_atlas() -> Atlas:
     return Atlas()
+
+
+def shared_atlas() -> Atlas:
+    """The corpora that all sessions share, with the transcript and notebooks of this session's owner."""
+    return home_atlas().for_owner(st.session_state.owner)
 
 
 def browser_language() -> Language:
@@ -46,18 +50,23 @@ def show_error(message: str) -> None:
     show_text(message, "notice failed")
 
 
-def scroll_to_last_question() -> None:
-    """An answer is read from its top, and in a long conversation that is far down the page."""
-    script = "setTimeout(() => [...document.querySelectorAll('header.question')].pop()?.scrollIntoView(), 200)"
+def scroll_to(selector: str, *, last: bool = False) -> None:
+    """An answer or a quote is read from its top, which may be far down the page."""
+    target = f"[...document.querySelectorAll('{selector}')].at({-1 if last else 0})"
     # The comment makes each one a new element, which the browser then runs.
-    st.html(f"<script>{script} // {time.monotonic()}</script>", unsafe_allow_javascript=True)
+    run_script(f"setTimeout(() => {target}?.scrollIntoView(), 200) // {time.monotonic()}")
+
+
+def run_script(script: str) -> None:
+    with st.container(key=f"script-{hash(script)}"):
+        st.html(f"<script>{script}\n</script>", unsafe_allow_javascript=True)
+
+
+def page_of(total: int, size: int, key: str) -> int:
+    """The offset of the page that the user has turned to."""
+    pages = math.ceil(total / size)
+    return (st.pagination(pages, key=key) - 1) * size if pages > 1 else 0
 
 
 def link_to(page: str, label: str, **query: str) -> None:
     st.page_link(st.session_state.pages[page], label=label, query_params=query)
-
-
-def corpus_label(installed: dict[str, CorpusInfo], name: str) -> str:
-    """The title, with the name where two corpora share it: Streamlit tells options apart by label."""
-    title = installed[name].title
-    return title if sum(corpus.title == title for corpus in installed.values()) == 1 else f"{title} ({name})"

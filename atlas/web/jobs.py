@@ -11,7 +11,7 @@ import streamlit as st
 
 from atlas import Statement
 from atlas.answering import OnStatement
-from atlas.web.display import scroll_to_last_question, show, t
+from atlas.web.display import scroll_to, show, t
 
 _POLL_SECONDS = 0.1
 
@@ -27,7 +27,7 @@ class Job:
     def follow(self) -> None:
         """Show each statement as it passes the checks, until the work ends."""
         show("turn.pending", self.question)
-        scroll_to_last_question()
+        scroll_to("header.question", last=True)
         st.session_state.answer_is_new = True
         streamed, heartbeat = st.container(), st.empty()
         shown = 0
@@ -41,20 +41,20 @@ class Job:
 
 
 @st.cache_resource(show_spinner=False)
-def _running() -> dict[str, Job]:
-    """By conversation and not by session, so that a reloaded page finds its turn in progress."""
+def _running(owner: str) -> dict[str, Job]:
+    """One owner's, by conversation and not by session, so that a reloaded page finds its turn in progress."""
     return {}
 
 
 def start_job(conversation: str, question: str, work: Callable[[OnStatement], object]) -> None:
-    _running()[conversation] = Job(question, work)
+    _running(st.session_state.owner)[conversation] = Job(question, work)
 
 
 def running_job(conversation: str) -> Job | None:
     """The job in progress, if any. One that has ended is forgotten, and its error raised."""
-    job = _running().get(conversation)
+    job = _running(st.session_state.owner).get(conversation)
     if job and job.future.done():
-        _running().pop(conversation, None)
+        _running(st.session_state.owner).pop(conversation, None)
         job.future.result()
         return None
     return job

@@ -1,15 +1,12 @@
 """The Transcript page."""
 
-import math
 from itertools import groupby
 
 import streamlit as st
-from pydantic_core import to_json
 
-from atlas.rendering.markdown import as_markdown
 from atlas.transcript import Conversation, Transcript
-from atlas.web.display import link_to, shared_atlas, show, show_text, t
-from atlas.web.turns import show_turns
+from atlas.web.display import link_to, page_of, shared_atlas, show, show_text, t
+from atlas.web.turns import offer_exports, show_turns
 
 _PAGE_SIZE = 30
 
@@ -20,6 +17,8 @@ def transcript_page() -> None:
     if opened := next((found for found in transcript.conversations() if found.id == wanted), None):
         _conversation(transcript, opened)
     else:
+        if wanted:
+            show_text(t("transcript.unknown"), "notice")
         _index(transcript)
 
 
@@ -46,9 +45,8 @@ def _index(transcript: Transcript) -> None:
     found = transcript.conversations(text, corpus=corpus, mode=mode)
     if not found:
         show_text(t("transcript.no_match"), "notice")
-    pages = math.ceil(len(found) / _PAGE_SIZE)
-    page = st.number_input(t("transcript.page"), 1, pages, width=160) - 1 if pages > 1 else 0
-    shown = found[page * _PAGE_SIZE : (page + 1) * _PAGE_SIZE]
+    offset = page_of(len(found), _PAGE_SIZE, f"page-{len(found)}")
+    shown = found[offset : offset + _PAGE_SIZE]
     for day, conversations in groupby(shown, key=lambda conversation: conversation.updated.astimezone().date()):
         show_text(day.isoformat(), "heading")
         for conversation in conversations:
@@ -65,9 +63,7 @@ def _conversation(transcript: Transcript, conversation: Conversation) -> None:
         with st.popover(t("transcript.rename")), st.form("rename", border=False):
             title = st.text_input(t("transcript.new_title"), conversation.title)
             renamed = st.form_submit_button(t("transcript.save"))
-        with st.popover(t("transcript.export")):
-            st.download_button("Markdown", lambda: as_markdown(turns), "conversation.md", on_click="ignore")
-            st.download_button("JSON", lambda: to_json(turns, indent=2), "conversation.json", on_click="ignore")
+        offer_exports(turns, "conversation", t("transcript.export"))
         with st.popover(t("transcript.delete")):
             show_text(t("transcript.warning"), "meta")
             deleted = st.button(t("transcript.confirm"), type="primary")

@@ -1,16 +1,15 @@
 """A saved turn on the page. Every page shows it the same way, from what was stored."""
 
-import json
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 
 import streamlit as st
 
 from atlas import Comparison, Turn
-from atlas.rendering.layout import is_only_marks
-from atlas.web.display import language, link_to, scroll_to_last_question, show, show_text, t
-
-_RECEIPT_PANELS = ("window", "corpora", "scores", "mode", "request", "reply", "cost", "not_sent")
+from atlas.rendering.exports import EXPORTS
+from atlas.rendering.layout import receipt_panels
+from atlas.web.display import language, link_to, scroll_to, show, show_text, t
 
 
 def show_turns(turns: Sequence[Turn]) -> None:
@@ -21,9 +20,25 @@ def show_turns(turns: Sequence[Turn]) -> None:
             _show_comparison(Comparison(id=key, turns=[first, *others]))
         else:
             _show_body(first)
-        link_to("compare", t("turn.to_compare"), turn=first.id)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            offer_exports([first, *others], f"turn-{first.id}", t("turn.export"), quiet=True)
+            link_to("compare", t("turn.to_compare"), turn=first.id)
     if st.session_state.pop("answer_is_new", False):
-        scroll_to_last_question()
+        scroll_to("header.question", last=True)
+
+
+def offer_exports(turns: Sequence[Turn], name: str, label: str, *, quiet: bool = False) -> None:
+    menu = st.popover(label, type="tertiary" if quiet else "secondary", key=f"export-{name}", on_change="rerun")
+    for form, export in EXPORTS.items() if menu.open else ():
+        menu.download_button(
+            t(f"export.{form}"),
+            partial(export.write, turns, language()),
+            f"atlas-{name}.{export.extension}",
+            export.media_type,
+            key=f"export-{name}-{form}",
+            on_click="ignore",
+            type="tertiary",
+        )
 
 
 def _show_comparison(comparison: Comparison) -> None:
@@ -35,13 +50,7 @@ def _show_comparison(comparison: Comparison) -> None:
 
 
 def _show_body(turn: Turn) -> None:
-    show("turn.notices", turn)
-    if not is_only_marks(turn):
-        show("turn.answer", turn)
-        if turn.fragments:
-            show_text(t("turn.fragments"), "heading")
-    if turn.fragments:
-        show("turn.fragments", turn)
+    show("turn.body", turn)
     # Built only when opened: a long conversation would otherwise carry every request to the browser.
     receipt = st.expander(t("turn.receipt"), key=f"receipt-{turn.id}", on_change="rerun")
     if receipt.open:
@@ -50,13 +59,7 @@ def _show_body(turn: Turn) -> None:
 
 
 def _show_receipt(turn: Turn) -> None:
-    for name, panel in zip(_RECEIPT_PANELS, st.tabs([t(f"receipt.{name}") for name in _RECEIPT_PANELS]), strict=True):
+    panels = receipt_panels(turn)
+    for name, panel in zip(panels, st.tabs([t(f"receipt.{name}") for name in panels]), strict=True):
         with panel:
-            if name != "request":
-                show(f"receipt.{name}", turn)
-            elif turn.request:
-                st.code(
-                    json.dumps(turn.request, ensure_ascii=False, indent=2), language=None, wrap_lines=True, height=400
-                )
-            else:
-                show_text(t("receipt.no_call"), "meta")
+            show(f"receipt.{name}", turn)

@@ -30,6 +30,10 @@ def document_of(blocks):
     return assemble(Draft("d", blocks), "es", Counter())
 
 
+def lengths(texts):
+    return list(map(len, texts))
+
+
 def inked(text):
     return "".join(text.split())
 
@@ -37,7 +41,7 @@ def inked(text):
 @given(BLOCKS, st.integers(8, 200))
 def test_passages_cover_the_text_in_order_and_fit_the_limit(blocks, limit):
     document = document_of(blocks)
-    texts = [document.text[passage.start : passage.end] for passage in split_passages(document, len, limit)]
+    texts = [document.text[passage.start : passage.end] for passage in split_passages(document, lengths, limit)]
     assert inked("".join(texts)) == inked(document.text)
     assert all(0 < len(text) <= limit and text == text.strip() for text in texts)
 
@@ -55,7 +59,7 @@ def test_sentences_lose_nothing(text):
 
 def test_a_long_paragraph_is_cut_between_sentences():
     document = document_of([Block([Line("El agua baja turbia por la acequia. " * 20)])])
-    texts = [document.text[passage.start : passage.end] for passage in split_passages(document, len, 200)]
+    texts = [document.text[passage.start : passage.end] for passage in split_passages(document, lengths, 200)]
     assert len(texts) > 3
     assert all(text.startswith("El agua") and text.endswith("acequia.") for text in texts)
 
@@ -64,5 +68,5 @@ def test_a_lead_in_stays_with_its_list_and_other_short_paragraphs_stay_apart():
     document = document_of(
         [Block([Line(text)]) for text in ["Hay dos pasos:", "1. Regar.", "2. Podar.", "Fin.", "Otro."]]
     )
-    texts = [document.text[passage.start : passage.end] for passage in split_passages(document, len, 200)]
+    texts = [document.text[passage.start : passage.end] for passage in split_passages(document, lengths, 200)]
     assert texts == ["Hay dos pasos:\n\n1. Regar.\n\n2. Podar.", "Fin.", "Otro."]

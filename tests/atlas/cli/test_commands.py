@@ -48,6 +48,21 @@ def test_from_a_file_to_a_deleted_conversation(cli, write):
     assert data_of(cli("transcript", "list", "--json")) == []
 
 
+def test_the_concordance_prints_lines_and_an_exact_total(cli):
+    found = data_of(cli("concordance", "forgiveness", "-c", "sample-en", "--limit", 3, "--json"))
+    assert (found["total"], len(found["lines"])) == (4, 3)
+    shown = cli("concordance", "forgiveness", "-c", "sample-en", "--within", "Forgiveness", "--all").stdout
+    assert "Forgiveness is the reopening" in shown
+    assert data_of(cli("collocates", "the", "-c", "sample-en", "--json"))
+
+
+def test_a_corpus_is_removed_only_after_a_yes(cli, atlas):
+    assert cli("remove", "sample-en", stdin="n\n").returncode == 1
+    assert len(atlas.corpora()) == 2
+    assert cli("remove", "sample-en", stdin="y\n").returncode == 0
+    assert [corpus.name for corpus in atlas.corpora()] == ["sample-es"]
+
+
 def test_chat_keeps_a_window_of_two_and_can_clear_it(cli):
     result = cli(
         "chat", "-c", "sample-es", "--json", stdin="el perdón\nel miedo\n\n???\nla oración\n/clear\nel trabajo\n"
@@ -76,7 +91,7 @@ def test_a_saved_turn_can_be_put_under_other_modes(atlas, cli):
 def test_text_stays_text_in_the_terminal_and_in_an_export(with_model, model, cli, write):
     with_model.ingest("libro", [write("a.txt", f"{MARKUP} [bold]x[/bold]")], language="es")
     model.reply = f"paraphrase: {MARKUP}\x1b[2J [1.1]"
-    shown = cli("ask", MARKUP, "-c", "libro", "--mode=explain", "--conversation=c", LC_ALL="C").stdout
+    shown = cli("ask", MARKUP, "-c", "libro", "--mode=explain", "--conversation=c", cold=True, LC_ALL="C").stdout
     assert shown.count(MARKUP) == 4
     assert "[bold]x[/bold]" in shown
     assert "\x1b" not in shown + cli("transcript", "show", "c", "--receipt").stdout
@@ -88,7 +103,7 @@ def test_text_stays_text_in_the_terminal_and_in_an_export(with_model, model, cli
 
 
 def test_a_question_imports_no_torch(cli):
-    result = cli("ask", FORGIVENESS, "-c", "sample-es", PYTHONPROFILEIMPORTTIME="1")
+    result = cli("ask", FORGIVENESS, "-c", "sample-es", cold=True, PYTHONPROFILEIMPORTTIME="1")
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "onnxruntime" in imported
     assert "torch" not in imported
@@ -104,6 +119,13 @@ def test_a_question_imports_no_torch(cli):
         (["ingest", "nada"], "not in the catalog"),
         (["ingest", "urantia", "README.md"], "README.md is corrupt or is not a zip"),
         (["ingest", "x", "README.md", "--language", "castellano"], "not a language code"),
+        (["ask", "hola", "-c", "sample-es", "--within", "99"], "'99' is not a reference"),
+        (["ask", "hola", "-c", "sample-es", "--within", "otro=1"], "not selected"),
+        (["concordance", "¿?", "-c", "sample-es"], "nothing to count"),
+        (["keywords", "-c", "sample-es", "--against", "sample-en"], "one language"),
+        (["remove", "nada", "--yes"], "no corpus named 'nada'"),
+        (["restore", "README.md"], "already holds work"),
+        (["app", "--host", "0.0.0.0"], "without sign-in"),
         (["replay", "nada"], "no turn 'nada'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

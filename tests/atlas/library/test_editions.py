@@ -1,8 +1,8 @@
-import json
-
 import pytest
 
 from atlas import Atlas, AtlasError
+
+pytestmark = pytest.mark.usefixtures("either_chroma")
 
 BOOK = "Los manzanos se podan en febrero.\n\nLa acequia baja turbia en otoño.\n\nEl faro se enciende al anochecer.\n"
 
@@ -107,31 +107,29 @@ def test_old_editions_are_deleted_except_for_text_that_a_turn_cites(atlas, write
     assert atlas.ask("¿Cuándo se podan los manzanos?", ["libro"]).notices == []
 
 
-def test_a_newer_format_is_refused(atlas):
-    pointer = atlas.home / "corpora" / "sample-es" / "published.json"
-    pointer.write_text(json.dumps({"format": 99}))
-    with pytest.raises(AtlasError, match=r"format 99.*Upgrade"):
-        atlas.search("perdón", ["sample-es"])
+def test_removal_frees_the_disk_and_old_turns_stay_readable(atlas, write):
+    atlas.ingest("libro", [write("libro.txt", BOOK)])
+    turn = atlas.ask("¿Cuándo se podan los manzanos?", ["libro"])
+    before = atlas.disk_use("libro")
+    atlas.remove("libro")
+    assert "libro" not in [corpus.name for corpus in atlas.corpora()]
+    assert atlas.disk_use("libro") < before / 2
+    assert atlas.verify().ok
+    assert atlas.around(turn.cited()[0]).paragraphs[1].text == "La acequia baja turbia en otoño."
+
+    atlas.transcript.delete(turn.conversation)
+    atlas.remove("libro")
+    assert atlas.disk_use("libro") == 0
 
 
-@pytest.mark.parametrize("name", ["../fuera", "a/b", "", ".oculto"])
-def test_a_corpus_name_cannot_be_a_path(atlas, write, name):
-    with pytest.raises(AtlasError, match="cannot name a corpus"):
-        atlas.ingest(name, [write("a.txt", BOOK)])
+def test_an_open_atlas_survives_another_process_removing_and_restoring_a_corpus(atlas, cli, write):
+    path = write("libro.txt", BOOK)
+    atlas.ingest("libro", [path])
+    before = atlas.search("faro", ["libro"])
+    assert cli("remove", "libro", "--yes").returncode == cli("ingest", "libro", path, "--language=es").returncode == 0
+    assert atlas.search("faro", ["libro"]) == before
 
 
-def test_references_can_be_typed_loosely_as_ranges_and_as_sections(atlas, write):
-    write("copia/a.txt", "1:0.1 Uno.\n\n1:0.2 Dos.\n\n1:1.1 Tres.\n\n1:10.1 Cuatro.\n\nT-2.1.3 Cinco.")
-    atlas.ingest("copia", [write("copia/corpus.toml", r"reference_pattern = '\S+\d'")], language="es")
-    shown = {ref: atlas.show("copia", ref) for ref in ["1:0.2", "1:0.1-2", "1:0", "1:1", "1:0.2–1:1.1", "t2.1.3"]}
-    assert {ref: quote.ref for ref, quote in shown.items()} == {
-        "1:0.2": "1:0.2",
-        "1:0.1-2": "1:0.1–2",
-        "1:0": "1:0.1–2",
-        "1:1": "1:1.1",
-        "1:0.2–1:1.1": "1:0.2–1:1.1",
-        "t2.1.3": "T-2.1.3",
-    }
-    assert (shown["1:0"].text, shown["1:0"].refs) == ("Uno.\n\nDos.", ["1:0.1", "1:0.2"])
-    with pytest.raises(AtlasError, match=r"'1:0\.9' is not a reference"):
-        atlas.show("copia", "1:0.9")
+def test_a_question_can_be_narrowed(atlas, write):
+    atlas.ingest("libro", [write("libro.txt", BOOK)])
+    assert {fragment.ref for fragment in atlas.search("manzanos", ["libro"], within="¶2-3")} == {"libro ¶2", "libro ¶3"}

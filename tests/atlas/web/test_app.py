@@ -3,28 +3,10 @@ import threading
 
 from playwright.sync_api import expect
 
+from tests.browsing import ask, choose_mode, enter, go_to
 from tests.cases import BOTH, MARKUP
 
 FORGIVENESS = "¿Qué es el perdón?"
-
-
-def ask(page, question, *, wait=True):
-    box = page.get_by_test_id("stChatInputTextArea")
-    expect(box).to_be_enabled()
-    box.fill(question)
-    box.press("Enter")
-    if wait:
-        expect(page.locator("header.question[id] h2").last).to_have_text(question)
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def choose_mode(page, title, purpose):
-    choose(page, "Mode", title)
-    expect(page.locator(".rules")).to_contain_text(purpose)
 
 
 def test_from_a_question_to_the_transcript(page, served):
@@ -49,7 +31,7 @@ def test_from_a_question_to_the_transcript(page, served):
     expect(page.locator(".fragment")).to_have_count(sum(len(turn.fragments) for turn in turns))
     expect(page.locator(".window")).to_contain_text("Empty")
 
-    page.get_by_role("link", name="Transcript").click()
+    go_to(page, "Transcript")
     search = page.get_by_label("Search questions")
     search.fill("zeppelin")
     search.press("Enter")
@@ -106,12 +88,14 @@ def test_citations_of_fragments_1_5_and_10_link_to_three_passages(page, model):
     ask(page, "el perdón y la oración")
     quotations = page.locator(".answer blockquote")
     expect(quotations).to_have_count(3)
-    for quotation, number in zip(quotations.all(), ["1", "5", "10"], strict=True):
-        passage = page.locator(quotation.locator("a").get_attribute("href"))
-        quotation.locator("a").click()
-        expect(passage).to_be_in_viewport()
-        expect(passage.locator(".number")).to_have_text(number)
-        expect(passage.locator("mark")).to_have_text(quotation.locator(".text").inner_text())
+    expect(page.locator(".spread a")).to_have_count(page.locator(".fragment").count())
+    texts = quotations.locator(".text").all_inner_texts()
+    assert len(set(texts)) == 3
+    for number, text in enumerate(texts):
+        quotations.nth(number).locator("a").click()
+        expect(page.locator(".leaf mark")).to_have_text(text)
+        page.go_back()
+    expect(page.locator(".window")).to_contain_text("el perdón y la oración")
 
 
 def test_a_saved_turn_goes_to_the_comparison_and_the_result_is_saved(page, served, model):
@@ -147,11 +131,23 @@ def test_markup_is_shown_character_for_character_as_passage_title_question_and_m
     for place in [*places, ".window .text"]:
         expect(page.locator(place)).to_have_text(MARKUP)
 
-    page.get_by_role("link", name="Transcript").click()
+    go_to(page, "Transcript")
     expect(page.locator(".conversation .text")).to_have_text(MARKUP)
     page.get_by_role("link", name="Open").click()
     for place in [".title", *places]:
         expect(page.locator(place)).to_have_text(MARKUP)
+
+    page.locator(".fragment a.ref").click()
+    page.get_by_text("Turns that cited it (1)").click()
+    for place in [".title", ".leaf mark", ".citing a"]:
+        expect(page.locator(place)).to_have_text(MARKUP)
+    page.get_by_role("link", name="Contents").first.click()
+    expect(page.locator(".contents a")).to_have_text(MARKUP)
+    go_to(page, "Concordance")
+    enter(page, "Word or phrase", "dos")
+    expect(page.locator(".kwic")).to_contain_text("$10 por *uno*_dos_ -- :red[x] ![i](http://127.0.0.1:9")
+    go_to(page, "Library")
+    expect(page.locator(".corpus h2").first).to_have_text(MARKUP)
 
 
 def test_a_spanish_browser_gets_a_spanish_page(browser, served):
@@ -159,3 +155,5 @@ def test_a_spanish_browser_gets_a_spanish_page(browser, served):
         page = context.new_page()
         page.goto(served[0])
         expect(page.locator(".rules")).to_contain_text("Mostrar los pasajes")
+        page.locator(".st-key-corner").get_by_text("EN", exact=True).click()
+        expect(page.locator(".rules")).to_contain_text("Show the passages")

@@ -1,0 +1,96 @@
+"""Commands that count words: `concordance`, `collocates` and `keywords`."""
+
+from typing import Annotated
+
+import typer
+
+from atlas import Atlas
+from atlas.cli.options import Corpora, Json, Parts, by_corpus
+from atlas.cli.terminal import plain, report, write, write_json, write_table
+from atlas.concordance import Order, Tally
+
+commands = typer.Typer()
+
+Term = Annotated[str, typer.Argument(help="A word or a phrase, in the corpus's language.")]
+Corpus = Annotated[str, typer.Option("--corpus", "-c")]
+Stem = Annotated[bool, typer.Option("--stem", help="Count its other forms too, accents aside.")]
+Limit = Annotated[int, typer.Option(min=0, help="How many to print.")]
+
+_CONTEXT = 36
+_BARS = " ▁▂▃▄▅▆▇█"
+
+
+@commands.command()
+def concordance(
+    term: Term,
+    corpora: Corpora,
+    stem: Stem = False,
+    within: Parts = None,
+    sort: Annotated[Order, typer.Option(help="In the book's order, or by the words on one side.")] = "book",
+    offset: Annotated[int, typer.Option(min=0, help="How many lines to skip.")] = 0,
+    limit: Limit = 100,
+    every_line: Annotated[bool, typer.Option("--all", help="Print every line.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Count every occurrence of a word or phrase, and show each in its context."""
+    found = Atlas().concordance(
+        term,
+        corpora,
+        stem=stem,
+        within=by_corpus(within, corpora),
+        sort=sort,
+        offset=offset,
+        limit=None if every_line else limit,
+    )
+    if as_json:
+        write_json(found)
+        return
+    for line in found.lines:
+        ref = line.ref if len(found.corpora) == 1 else f"{line.corpus} {line.ref}"
+        left, right = line.left[-_CONTEXT:].rjust(_CONTEXT), line.right[:_CONTEXT].ljust(_CONTEXT)
+        write(plain(left) + plain(line.text.replace("\n", " "), "bold") + plain(right) + plain(f"  {ref}", "dim"))
+    for tally in found.corpora:
+        write(f"{tally.corpus}: {tally.total:,} in {tally.words:,} words.", *([_spread(tally)] if tally.total else []))
+    if len(found.lines) < found.total:
+        report(f"{len(found.lines):,} of {found.total:,} lines are shown. See the others with --offset or --all.")
+    elif not found.total and not stem:
+        report("Accents and endings must match. To count other forms too, add --stem.")
+
+
+def _spread(tally: Tally) -> str:
+    most = max(stretch.count for stretch in tally.dispersion)
+    return "".join(_BARS[-(-stretch.count * (len(_BARS) - 1) // most)] for stretch in tally.dispersion)
+
+
+@commands.command()
+def collocates(
+    term: Term, corpus: Corpus, stem: Stem = False, within: Parts = None, limit: Limit = 25, as_json: Json = False
+) -> None:
+    """List the words that stand near a term more often than chance would have it."""
+    found = Atlas().collocates(term, corpus, stem=stem, within=by_corpus(within, [corpus]), limit=limit)
+    if as_json:
+        write_json(found)
+    else:
+        write_table(
+            ["Word", "Near the term", "In all", "G²"], [(c.word, c.count, c.frequency, c.log_likelihood) for c in found]
+        )
+
+
+@commands.command()
+def keywords(
+    corpus: Corpus,
+    against: Annotated[str, typer.Option(help="The corpus to compare it with.")],
+    within: Parts = None,
+    against_within: Annotated[list[str] | None, typer.Option(help="Only this part of the other corpus.")] = None,
+    limit: Limit = 25,
+    as_json: Json = False,
+) -> None:
+    """List the words that set one corpus apart from another."""
+    found = Atlas().keywords(
+        corpus, against, within=by_corpus(within, [corpus]), against_within=against_within, limit=limit
+    )
+    if as_json:
+        write_json(found)
+    else:
+        rows = [(k.word, k.count, k.other_count, k.log_likelihood, k.log_ratio) for k in found]
+        write_table(["Word", corpus, against, "G²", "Log ratio"], rows)

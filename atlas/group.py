@@ -1,0 +1,77 @@
+"""Who may use a shared Atlas. The same file gives Streamlit its OpenID Connect provider."""
+
+import tomllib
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field, HttpUrl, SecretStr, StringConstraints, ValidationError
+
+from atlas.errors import AtlasError
+
+SIGN_IN_FILE = "sign-in.toml"
+_CALLBACK = "/oauth2callback"
+
+# An address, or `@example.org` for everyone at that domain.
+Member = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^[^@\s]*@[^@\s]+$")]
+
+
+class _Provider(BaseModel, frozen=True):
+    redirect_uri: Annotated[str, StringConstraints(pattern=f"^https?://[^/]+(/.*)?{_CALLBACK}$")]
+    cookie_secret: SecretStr = Field(min_length=32)
+    client_id: str
+    client_secret: SecretStr
+    server_metadata_url: HttpUrl
+
+
+class Group(BaseModel, frozen=True, extra="forbid"):
+    """Administrators are members too, and they alone change corpora."""
+
+    format: Literal[1] = 1
+    administrators: list[Member] = Field(min_length=1)
+    members: list[Member] = []
+    auth: _Provider
+
+    @property
+    def address(self) -> str:
+        return self.auth.redirect_uri.removesuffix(_CALLBACK)
+
+    @property
+    def public_host(self) -> str:
+        return urlsplit(self.address).hostname or ""
+
+    def admits(self, email: str) -> bool:
+        return _is_listed(email, self.members + self.administrators)
+
+    def is_administrator(self, email: str) -> bool:
+        return _is_listed(email, self.administrators)
+
+
+def read_group(path: Path) -> Group:
+    """Messages name fields and never values, which may be secrets."""
+    try:
+        return Group.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise AtlasError(f"{path} cannot be read as a TOML file in UTF-8 with no byte-order mark: {error}.") from None
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise AtlasError(f"{path} does not set up sign-in. Correct {faults}.") from None
+
+
+def require_privacy(host: str | None, group: Group | None) -> None:
+    """Without sign-in, whoever reaches the app reads the transcript."""
+    try:
+        is_loopback = host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        is_loopback = False
+    if not is_loopback and group is None:
+        raise AtlasError(
+            f"Atlas will not listen on {host or 'every address'} without sign-in, since anyone could read the "
+            f"transcript. Use a loopback address, or write {SIGN_IN_FILE} in ATLAS_HOME, as docs/deployment.md shows."
+        )
+
+
+def _is_listed(email: str, listed: list[str]) -> bool:
+    name, _, domain = email.rpartition("@")
+    return bool(name) and (email in listed or f"@{domain}" in listed)

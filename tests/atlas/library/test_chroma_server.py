@@ -1,0 +1,52 @@
+import socket
+
+import chromadb
+import pytest
+
+from atlas import Atlas, AtlasError
+from atlas.library import vectors
+
+BOOK = "Los manzanos se podan en febrero.\n\nEl faro se enciende al anochecer."
+
+
+def test_collections_move_to_the_server_and_back_and_leave_nothing_behind(tmp_path, chroma_server, write, monkeypatch):
+    server = chromadb.HttpClient(chroma_server, settings=chromadb.Settings(anonymized_telemetry=False))
+    before, path = server.count_collections(), write("libro.txt", BOOK)
+    Atlas(tmp_path).ingest("libro", [path], language="es")
+    found = Atlas(tmp_path).search("faro", ["libro"])
+
+    monkeypatch.setenv("ATLAS_CHROMA_URL", chroma_server)
+    on_server = Atlas(tmp_path)
+    assert on_server.ingest("libro", [path], language="es").changed
+    assert (server.count_collections(), list(tmp_path.rglob("chroma.sqlite3"))) == (before + 1, [])
+    assert [fragment.ref for fragment in on_server.search("faro", ["libro"])] == [fragment.ref for fragment in found]
+
+    monkeypatch.delenv("ATLAS_CHROMA_URL")
+    with pytest.raises(AtlasError, match=r"on a Chroma server\. Set ATLAS_CHROMA_URL"):
+        Atlas(tmp_path).search("faro", ["libro"])
+    on_server.remove("libro")
+    assert server.count_collections() == before
+
+
+@pytest.mark.parametrize("accepts_connections", [False, True])
+def test_a_server_that_is_down_or_silent_gets_a_message(
+    tmp_path, chroma_server, write, monkeypatch, accepts_connections
+):
+    monkeypatch.setenv("ATLAS_CHROMA_URL", chroma_server)
+    Atlas(tmp_path).ingest("libro", [write("libro.txt", BOOK)], language="es")
+    monkeypatch.setattr(vectors, "_GREETING_SECONDS", 0.2)
+    with socket.socket() as dead:
+        dead.bind(("127.0.0.1", 0))
+        if accepts_connections:
+            dead.listen()
+        monkeypatch.setenv("ATLAS_CHROMA_URL", f"http://127.0.0.1:{dead.getsockname()[1]}")
+        atlas = Atlas(tmp_path)
+        for work in [
+            lambda: atlas.ask("faro", ["libro"]),
+            lambda: atlas.ingest("otro", [write("b.txt", "Otro.")], language="es"),
+        ]:
+            with pytest.raises(AtlasError, match=r"Chroma server at .* does not answer"):
+                work()
+        assert not next(finding for finding in atlas.doctor(repair=True) if finding.subject == "chroma").ok
+    monkeypatch.setenv("ATLAS_CHROMA_URL", chroma_server)
+    assert Atlas(tmp_path).ask("¿Cuándo se enciende el faro?", ["libro"]).notices == []

@@ -1,0 +1,35 @@
+import json
+
+import pytest
+
+from atlas import AtlasError
+
+
+def test_a_newer_format_is_refused(atlas):
+    pointer = atlas.home / "corpora" / "sample-es" / "published.json"
+    pointer.write_text(json.dumps({"format": 99}))
+    with pytest.raises(AtlasError, match=r"format 99.*Upgrade"):
+        atlas.search("perdón", ["sample-es"])
+
+
+@pytest.mark.parametrize("name", ["../fuera", "a/b", "", ".oculto"])
+def test_a_corpus_name_cannot_be_a_path(atlas, write, name):
+    with pytest.raises(AtlasError, match="cannot name a corpus"):
+        atlas.ingest(name, [write("a.txt", "Uno.")])
+
+
+def test_references_can_be_typed_loosely_as_ranges_and_as_sections(atlas, write):
+    write("copia/a.txt", "1:0.1 Uno.\n\n1:0.2 Dos.\n\n1:1.1 Tres.\n\n1:10.1 Cuatro.\n\nT-2.1.3 Cinco.")
+    atlas.ingest("copia", [write("copia/corpus.toml", r"reference_pattern = '\S+\d'")], language="es")
+    shown = {ref: atlas.show("copia", ref) for ref in ["1:0.2", "1:0.1-2", "1:0", "1:1", "1:0.2–1:1.1", "t2.1.3"]}
+    assert {ref: quote.ref for ref, quote in shown.items()} == {
+        "1:0.2": "1:0.2",
+        "1:0.1-2": "1:0.1–2",
+        "1:0": "1:0.1–2",
+        "1:1": "1:1.1",
+        "1:0.2–1:1.1": "1:0.2–1:1.1",
+        "t2.1.3": "T-2.1.3",
+    }
+    assert (shown["1:0"].text, shown["1:0"].refs) == ("Uno.\n\nDos.", ["1:0.1", "1:0.2"])
+    with pytest.raises(AtlasError, match=r"'1:0\.9' is not a reference"):
+        atlas.show("copia", "1:0.9")

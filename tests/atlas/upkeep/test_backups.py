@@ -1,0 +1,85 @@
+import json
+import sqlite3
+import threading
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from atlas import Atlas, AtlasError
+
+PRUNING = "¿Cuándo se podan los manzanos?"
+
+
+def test_a_home_in_use_is_restored_whole(atlas, write, tmp_path, cli):
+    atlas.ingest("libro", [write("libro.txt", "Los manzanos se podan en febrero.")], language="es")
+    old = atlas.for_owner("ana").ask(PRUNING, ["libro"])
+    atlas.ingest("libro", [write("libro.txt", "Los manzanos se podan en marzo.")], language="es")
+    (atlas.home / "modes").mkdir()
+    (atlas.home / "modes" / "mine.toml").write_text("# mine")
+    asked, done = [atlas.ask(PRUNING, ["libro"], conversation="c")], threading.Event()
+
+    def keep_asking():
+        while not done.is_set():
+            asked.append(atlas.ask(PRUNING, ["libro"], conversation="c"))
+
+    asker = threading.Thread(target=keep_asking)
+    asker.start()
+    result = cli("backup", tmp_path, "--json")
+    done.set()
+    asker.join()
+
+    assert cli("restore", json.loads(result.stdout)["path"], ATLAS_HOME=str(tmp_path / "new")).returncode == 0
+    restored = Atlas(tmp_path / "new")
+    turns = restored.transcript.turns("c")
+    assert turns == asked[: len(turns)] != []
+    assert list(restored.for_owner("ana").transcript.all_turns()) == [old]
+    assert restored.for_owner("ana").verify().ok
+    assert restored.corpora() == atlas.corpora()
+    assert restored.replay(turns[0].id).same
+    assert (restored.home / "modes" / "mine.toml").read_text() == "# mine"
+
+
+def rewritten(path, changes):
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(path.with_name("changed.zip"), "w") as target:
+        for name, content in ({name: source.read(name) for name in source.namelist()} | changes).items():
+            target.writestr(name, content)
+    return path.with_name("changed.zip")
+
+
+def test_a_newer_or_damaged_backup_is_refused_and_the_home_stays_empty(atlas, tmp_path):
+    path = atlas.backup(tmp_path / "backup.zip").path
+    with closing(sqlite3.connect(tmp_path / "newer.sqlite")) as database:
+        database.execute("PRAGMA user_version = 99")
+    for changes, cause in [
+        ({"backup.json": '{"format": 99}'}, "format 99"),
+        ({"transcript.sqlite": (tmp_path / "newer.sqlite").read_bytes()}, "format 99"),
+        ({"corpora/sample-es/published.json": '{"format": 99}'}, "format 99"),
+        ({"corpora/../../outside.txt": "x"}, "not an Atlas backup"),
+    ]:
+        with pytest.raises(AtlasError, match=cause):
+            Atlas(tmp_path / "new").restore(rewritten(path, changes))
+    with pytest.raises(AtlasError, match="never overwrites"):
+        atlas.backup(path)
+    path.write_bytes(path.read_bytes()[:-5000])
+    with pytest.raises(AtlasError, match="is damaged"):
+        Atlas(tmp_path / "new").restore(path)
+    assert list((tmp_path / "new").iterdir()) == []
+
+
+def test_the_key_is_in_no_receipt_log_export_or_backup(home, model, cli, tmp_path):
+    key = {"ANTHROPIC_API_KEY": "sk-test-kumquat"}
+    (home / "sign-in.toml").write_text(f"client_secret = '{key['ANTHROPIC_API_KEY']}'")
+    model.status = 500  # Its error message repeats the key.
+    commands = [
+        ["ask", "What is prayer?", "-c", "sample-en", "--mode=explain", "--conversation=c"],
+        *(["transcript", "export", "c", "--format", form] for form in ("json", "html", "markdown")),
+        ["doctor"],
+        ["backup", tmp_path / "backup.zip"],
+    ]
+    results = [cli(*command, **key) for command in commands]
+    assert [result.returncode for result in results] == [0] * len(commands)
+    assert "[key]" in results[1].stdout
+    with zipfile.ZipFile(tmp_path / "backup.zip") as backup:
+        stored = b"".join(map(backup.read, backup.namelist()))
+    assert b"kumquat" not in stored + "".join(r.stdout + r.stderr for r in results).encode()

@@ -1,0 +1,60 @@
+import shutil
+
+import pytest
+
+from atlas import Atlas, AtlasError
+
+
+def faults(atlas, **options):
+    return {finding.subject: f"{finding.detail} {finding.fix}" for finding in atlas.doctor(**options) if not finding.ok}
+
+
+def overwrite(path):
+    path.write_bytes(b"x" * path.stat().st_size)
+
+
+def test_a_sound_home_passes_also_after_use(atlas, cli):
+    atlas.ask("What is prayer?", ["sample-en"])
+    result = cli("doctor")
+    assert result.returncode == 0
+    assert "corpus sample-en: Edition" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("part", "damage"),
+    [
+        ("keywords/vocab.index.json", overwrite),
+        ("vectors/*/data_level0.bin", overwrite),
+        ("vectors/chroma.sqlite3", overwrite),
+        ("vectors", shutil.rmtree),
+    ],
+)
+def test_a_damaged_index_is_found_and_rebuilt_from_the_stored_text(atlas, samples_home, part, damage):
+    damage(next(atlas.home.glob(f"corpora/sample-en/editions/*/{part}")))
+    assert "atlas doctor --repair" in faults(atlas)["corpus sample-en"]
+    assert faults(atlas, repair=True) == {}
+    assert atlas.search("prayer", ["sample-en"], 3) == Atlas(samples_home).search("prayer", ["sample-en"], 3)
+
+
+@pytest.mark.parametrize("part", ["keywords/vocab.index.json", "vectors/chroma.sqlite3", "text.sqlite"])
+def test_a_question_over_a_damaged_edition_points_to_the_doctor(atlas, part):
+    overwrite(next(atlas.home.glob(f"corpora/sample-en/editions/*/{part}")))
+    with pytest.raises(AtlasError, match="atlas doctor"):
+        atlas.ask("What is prayer?", ["sample-en"])
+
+
+def test_damaged_text_is_put_right_by_ingesting_again(atlas):
+    overwrite(next(atlas.home.glob("corpora/sample-en/editions/*/text.sqlite")))
+    assert "Ingest the same files again" in faults(atlas, repair=True)["corpus sample-en"]
+    assert atlas.ingest("sample-en").changed
+    assert faults(atlas) == {}
+
+
+def test_each_fault_is_named_with_its_fix(home, cli):
+    (home / "transcript.sqlite").write_text("not a database, though long enough to be taken for one")
+    (home / "modes").mkdir()
+    (home / "modes" / "broken.toml").write_text("title =")
+    result = cli("doctor", ANTHROPIC_BASE_URL="http://127.0.0.1:9/v1")
+    assert result.returncode == 1
+    for fix in ["atlas restore FILE", "broken.toml cannot be read", "Remove the /v1"]:
+        assert fix in result.stdout

@@ -1,0 +1,114 @@
+import csv
+import re
+
+from playwright.sync_api import expect
+
+from tests.browsing import ask, choose, enter
+from tests.cases import make_pdf
+
+
+def test_reading_from_the_contents_to_a_copied_quote(page, served):
+    page.goto("/read")
+    page.get_by_role("link", name="Prayer", exact=True).click()
+    expect(page.locator(".leaf h2", has_text="Prayer")).to_be_visible()
+    first = page.locator(".leaf p").first.inner_text()
+    page.get_by_role("link", name="Previous").first.click()
+    expect(page.locator(".leaf p").first).not_to_have_text(first)
+    enter(page, "Go to a reference", "¶99")
+    expect(page.get_by_text("'¶99' is not a reference")).to_be_visible()
+    enter(page, "Go to a reference", "¶38-39")
+    expect(page.locator(".leaf mark")).to_have_count(2)
+
+    page.reload()
+    expect(page.locator(".leaf mark").first).to_be_in_viewport()
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator(".copy.done")).to_be_attached()
+    text = served[1].show("sample-en", "¶38-39").text
+    assert (
+        page.evaluate("navigator.clipboard.readText()")
+        == f"“{text}” (The Harbour Letters (sample), harbour-letters ¶38–39)"
+    )
+    page.get_by_text("Similar passages").click()
+    choose(page, "Look in", "Cuaderno del valle (muestra)")
+    expect(page.locator(".similar .meta").first).to_contain_text("La oración")
+
+
+def test_counting_sorting_paging_and_narrowing(page, served):
+    def expected(**options):
+        return served[1].concordance("the", ["sample-en"], **options)
+
+    page.goto("/concordance?term=the")
+    expect(page.locator(".total")).to_contain_text(f"Occurrences: {expected().total}")
+    expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+    choose(page, "Sort by", "The words after")
+    expect(page.locator(".kwic .right").first).to_contain_text(expected(sort="right").lines[0].right)
+    page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
+    expect(page.locator(".kwic .right").first).to_contain_text(expected(sort="right", offset=50).lines[0].right)
+    choose(page, "Within", "Prayer")
+    expect(page.locator(".total")).to_contain_text(f"Occurrences: {expected(within='Prayer').total} ")
+    page.keyboard.press("Escape")
+    page.get_by_text("Distinctive words").click()
+    page.locator(".words a", has_text=re.compile("^pray$")).click()
+    page.locator(".kwic a").first.click()
+    expect(page.locator(".leaf mark")).to_have_text("pray")
+
+
+def test_a_narrowed_question_is_exported(page):
+    page.goto("/")
+    page.get_by_text("Only part of a book").click()
+    choose(page, "The Harbour Letters", "Prayer")
+    page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stExpander").get_by_text("Prayer", exact=True)).to_be_visible()
+    ask(page, "What is prayer?")
+    expect(page.get_by_text("Only this part of sample-en was searched: Prayer.")).to_be_visible()
+    page.get_by_role("button", name="Export this turn").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Quotes, for a spreadsheet").click()
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        assert {row["section"] for row in csv.DictReader(file) if row["corpus"] == "sample-en"} == {"Prayer"}
+
+
+def test_a_book_is_uploaded_read_and_removed(page, served):
+    def upload(name, content):
+        page.locator("input[type=file]").set_input_files(
+            {"name": name, "mimeType": "application/pdf", "buffer": content}
+        )
+        expect(page.get_by_role("button", name=f"Remove {name}")).to_be_visible()
+        page.get_by_label("A short name for the corpus").fill("mi libro")
+        page.get_by_role("button", name="Add", exact=True).click()
+
+    page.goto("/library")
+    upload("roto.pdf", b"no")
+    expect(page.get_by_text("mi-libro was not added. roto.pdf is corrupt")).to_be_visible()
+    page.get_by_role("button", name="Remove roto.pdf").click()
+    upload("Poda.PDF", make_pdf([["Los manzanos se podan en febrero."], []]))
+    expect(page.locator(".progress")).to_contain_text("mi-libro")
+    page.get_by_text("Warnings from reading it: 1").click()
+    expect(page.get_by_text("Poda.PDF, page 2: no text")).to_be_visible()
+    expect(page.locator(".progress")).to_have_count(0)
+
+    turn = served[1].ask("¿Cuándo se podan los manzanos?", ["mi-libro"])
+    page.locator(".st-key-remove-mi-libro button").first.click()
+    page.get_by_role("button", name="Remove it for good").click()
+    expect(page.locator(".corpus", has_text="mi-libro")).to_have_count(0)
+    page.goto(f"/transcript?conversation={turn.conversation}")
+    page.locator(".fragment a.ref").click()
+    expect(page.get_by_text("This corpus was removed")).to_be_visible()
+    expect(page.locator(".leaf mark")).to_have_text("Los manzanos se podan en febrero.")
+
+
+def test_no_page_is_wider_than_a_phone(page, served):
+    turn = served[1].ask("What is prayer?", ["sample-es", "sample-en"], "compare")
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.emulate_media(color_scheme="dark")
+    for address, content in {
+        f"/?conversation={turn.conversation}": ".pair",
+        "/read?ref=¶38": ".leaf",
+        "/concordance?term=prayer": ".kwic",
+        "/compare": "[data-testid=stForm]",
+        "/transcript": ".conversation",
+        "/library": ".corpus",
+    }.items():
+        page.goto(address)
+        expect(page.locator(content).first).to_be_visible()
+        assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), address

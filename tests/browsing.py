@@ -1,0 +1,32 @@
+"""What a user does on the app's pages."""
+
+from playwright.sync_api import expect
+
+
+def ask(page, question, *, wait=True):
+    box = page.get_by_test_id("stChatInputTextArea")
+    expect(box).to_be_enabled()
+    box.fill(question)
+    box.press("Enter")
+    if wait:
+        expect(page.locator("header.question[id] h2").last).to_have_text(question)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def choose_mode(page, title, purpose):
+    choose(page, "Mode", title)
+    expect(page.locator(".rules")).to_contain_text(purpose)
+
+
+def enter(page, label, text):
+    field = page.get_by_label(label, exact=True)
+    field.fill(text)
+    field.press("Enter")
+
+
+def go_to(page, name):
+    page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()

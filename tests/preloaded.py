@@ -1,0 +1,16 @@
+"""What `tests.processes` loads before it forks. No model is run here: that would start threads, which a fork loses."""
+
+import anthropic  # noqa: F401
+import bm25s  # noqa: F401
+
+import atlas.cli
+import atlas.library.vectors  # noqa: F401
+import ingest.corpus  # noqa: F401
+from atlas.answering.tokens import count_tokens
+from atlas.encoders import DEFAULT_EMBEDDER, Embedder, Reranker
+from atlas.retrieval.questions import question_language
+
+count_tokens("")
+Embedder(DEFAULT_EMBEDDER)
+Reranker()
+question_language("frequencies of both languages")
