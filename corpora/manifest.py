@@ -42,10 +42,18 @@ def catalog() -> dict[str, Manifest]:
 
 def read_manifest(path: Path) -> Manifest:
     try:
-        manifest = Manifest.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        manifest = parse_manifest(path.read_text(encoding="utf-8-sig"), str(path))
+    except (OSError, UnicodeDecodeError) as error:
         raise ManifestError(f"{path} cannot be read as a UTF-8 TOML file: {error}.") from error
+    return manifest.model_copy(update={"files": [path.parent / file for file in manifest.files]})
+
+
+def parse_manifest(text: str, path: str) -> Manifest:
+    """`path` is for messages. The manifest's `files` stay as written."""
+    try:
+        return Manifest.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise ManifestError(f"{path} is not valid TOML: {error}. Correct it.") from error
     except ValidationError as error:
         faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise ManifestError(f"{path} is not a valid manifest. Correct {faults}.") from error
-    return manifest.model_copy(update={"files": [path.parent / file for file in manifest.files]})

@@ -3,14 +3,15 @@
 import hashlib
 import urllib.request
 import zipfile
-import zlib
 from http.client import HTTPException
 from pathlib import Path
 
 from corpora import Archive
+from ingest import limits
 from ingest.drafts import SourceFile
 from ingest.errors import IngestError
 from ingest.progress import Progress
+from ingest.zips import Zip
 
 _TIMEOUT_SECONDS = 60
 
@@ -26,6 +27,7 @@ def download(archive: Archive, folder: Path, progress: Progress) -> Path:
         with urllib.request.urlopen(archive.url, timeout=_TIMEOUT_SECONDS) as response, partial.open("wb") as file:
             while chunk := response.read(1 << 16):
                 file.write(chunk)
+                limits.FILE_BYTES.check(archive.url, file.tell())
                 progress("Downloading", file.tell(), int(response.headers.get("Content-Length", 0)))
         verified_members(archive, partial, shown_as=archive.url)
         return partial.replace(target)
@@ -40,13 +42,13 @@ def download(archive: Archive, folder: Path, progress: Progress) -> Path:
 
 def verified_members(archive: Archive, path: Path, shown_as: str) -> list[SourceFile]:
     advice = "Get a fresh copy. To ingest your own copy of the book, give the corpus another name."
-    try:
-        with zipfile.ZipFile(path) as opened:
-            names = sorted(filter(archive.members.search, opened.namelist()))
-            files = [SourceFile(f"{shown_as}: {name}", name, opened.read(name)) for name in names]
-    except (zipfile.BadZipFile, zlib.error, IsADirectoryError) as error:
-        raise IngestError(f"{shown_as} is corrupt or is not a zip archive. {advice}") from error
-    digest = hashlib.sha256(path.read_bytes() if archive.sha256_of == "archive" else _listing(files)).hexdigest()
+    limits.FILE_BYTES.check(shown_as, path.stat().st_size)
+    if not zipfile.is_zipfile(path):
+        raise IngestError(f"{shown_as} is corrupt or is not a zip archive. {advice}")
+    data = path.read_bytes()
+    opened = Zip(SourceFile(shown_as, path.name, data))
+    files = [opened.named(name) for name in sorted(name for name, _ in opened.members if archive.members.search(name))]
+    digest = hashlib.sha256(data if archive.sha256_of == "archive" else _listing(files)).hexdigest()
     if digest != archive.sha256:
         raise IngestError(f"{shown_as} is not the catalog's edition: its checksum is {digest}. {advice}")
     return files

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 from ingest.canonical import SOFT_HYPHEN, canonical
 from ingest.documents import Document, Place
@@ -52,8 +53,10 @@ def assemble(draft: Draft, language: str, taken: Counter[str]) -> Document:
     return Document(name, canonical(draft.title), PARAGRAPH_BREAK.join(texts), tuple(places))
 
 
-def with_references(draft: Draft, pattern: re.Pattern[str]) -> Draft:
+def with_references(draft: Draft, pattern: re.Pattern[str] | None) -> Draft:
     """Start a paragraph wherever a line opens with `pattern`, and cite it by what matched."""
+    if pattern is None:
+        return draft
     blocks: list[Block] = []
     for block in (part for whole in draft.blocks for part in _split(whole, pattern) if part.lines):
         if blocks and _goes_on_overleaf(blocks[-1], block):
@@ -65,7 +68,8 @@ def with_references(draft: Draft, pattern: re.Pattern[str]) -> Draft:
 
 def _goes_on_overleaf(before: Block, block: Block) -> bool:
     """A page may end with a sentence in the middle of a numbered paragraph."""
-    turns_page = before.lines[-1].page != block.lines[0].page and before.section == block.section
+    left, reached = before.lines[-1].page, block.lines[0].page
+    turns_page = left and reached and left.sheet < reached.sheet and before.section == block.section
     return bool(turns_page and before.ref and not block.ref and SENTENCE_END.search(block.lines[-1].text))
 
 
@@ -91,22 +95,13 @@ def _label(name: str, page: Page | None) -> str:
 
 
 def _join_lines(lines: list[Line], spelling: Spelling) -> list[_Run]:
-    runs: list[_Run] = []
-    previous: Line | None = None
-    for line in lines:
-        text = canonical(line.text)
-        if not text:
-            continue
-        if previous:
-            before = runs.pop().text
-            if not previous.wrapped:
-                before += "\n"
-            elif not previous.text.rstrip().endswith(SOFT_HYPHEN):
-                before = spelling.join(before, text)
-            if previous.page == line.page:
-                text = before + text
-            else:
-                runs.append(_Run(before, previous.page))
-        runs.append(_Run(text, line.page))
-        previous = line
-    return runs
+    inked = [(line, text) for line in lines if (text := canonical(line.text))]
+    pieces: list[_Run] = []
+    for (line, text), (_, following) in pairwise([*inked, (Line(""), "")]):
+        if following and not line.wrapped:
+            text += "\n"
+        elif following and not line.text.rstrip().endswith(SOFT_HYPHEN):
+            text = spelling.join(text, following)
+        pieces.append(_Run(text, line.page))
+    pages = groupby(pieces, key=lambda piece: piece.page)
+    return [_Run("".join(piece.text for piece in run), page) for page, run in pages]

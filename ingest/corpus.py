@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from corpora import Archive, Manifest, catalog, read_manifest
 from ingest.archive import download, verified_members
@@ -13,14 +14,17 @@ from ingest.canonical import canonical
 from ingest.documents import Document
 from ingest.drafts import Draft
 from ingest.errors import IngestError
-from ingest.files import MANIFEST_NAME, read_files
+from ingest.files import SUFFIXES, read_files
+from ingest.finding import MANIFEST_NAME, Finding
 from ingest.language import detect_language
+from ingest.paths import as_typed, on_disk, shown
 from ingest.progress import Progress
 from ingest.readers.ucdm import read_ucdm
 from ingest.readers.urantia import read_urantia
 
 _BOOK_READERS = {"urantia": read_urantia, "ucdm": read_ucdm}
 _SAMPLED_LINES = 300
+_Where = TypeVar("_Where", Path, str)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,35 +49,41 @@ def read_corpus(
     progress: Progress,
     language: str | None = None,
     encoding: str | None = None,
+    password: str | None = None,
 ) -> Corpus:
-    manifest, paths = _manifest_and_paths(name, paths)
+    """`password` opens the PDFs and zip archives that need one."""
+    stated, paths = _manifest_and_paths(name, _existing(paths))
+    finding = Finding(SUFFIXES, password and as_typed(password))
+    if not (stated and stated.archive):
+        for path in paths:
+            finding.add(path)
+    manifest = stated or finding.manifests.get(_only(list(finding.manifests)) or "", Manifest())
     language = language or manifest.language
     if language and not re.fullmatch(r"[a-zA-Z]{2}([-_][a-zA-Z]+)?", language):
         raise IngestError(f"'{language}' is not a language code. Use two letters, such as es or en.")
 
-    warnings: list[str] = []
+    warnings = finding.warnings
+    pattern = manifest.reference_pattern
     if manifest.archive:
-        drafts = _read_archive(manifest.archive, paths, downloads, progress)
+        drafts = [
+            with_references(draft, pattern) for draft in _read_archive(manifest.archive, paths, downloads, progress)
+        ]
     else:
-        drafts, warnings = read_files(paths, encoding or manifest.encoding, progress)
-    if pattern := manifest.reference_pattern:
-        drafts = [with_references(draft, pattern) for draft in drafts]
-        if not any(block.ref for draft in drafts for block in draft.blocks):
-            raise IngestError(
-                f"No paragraph opens with the manifest's reference_pattern, {pattern.pattern}. Correct it."
-            )
+        drafts = read_files(list(finding.files.values()), encoding or manifest.encoding, pattern, progress)
+    if pattern and not any(block.ref for draft in drafts for block in draft.blocks):
+        raise IngestError(f"No paragraph opens with the manifest's reference_pattern, {pattern.pattern}. Correct it.")
 
     language = language[:2].lower() if language else detect_language(_sample(drafts))
     taken: Counter[str] = Counter()
     documents = [document for draft in drafts if (document := assemble(draft, language, taken)).text]
     if repeated := _repeated(Counter(document.name for document in documents)):
         raise IngestError(
-            f"More than one record in {', '.join(map(str, paths))} has the _id {repeated}. Make each unique."
+            f"More than one record in {', '.join(map(shown, paths))} has the _id {repeated}. Make each unique."
         )
     if repeated := _repeated(taken):
         warnings.append(f"References that recur were numbered (2), (3) and so on: {repeated}.")
     warnings += [warning for draft in drafts for warning in draft.warnings]
-    title = canonical(manifest.title or name)
+    title = canonical(manifest.title or shown(name))
     return Corpus(
         name,
         title,
@@ -86,8 +96,7 @@ def read_corpus(
     )
 
 
-def _manifest_and_paths(name: str, paths: Sequence[Path]) -> tuple[Manifest, Sequence[Path]]:
-    _require(paths)
+def _manifest_and_paths(name: str, paths: Sequence[Path]) -> tuple[Manifest | None, Sequence[Path]]:
     known = catalog()
     if name in known and (known[name].archive or not paths):
         return known[name], paths or known[name].files
@@ -98,22 +107,27 @@ def _manifest_and_paths(name: str, paths: Sequence[Path]) -> tuple[Manifest, Seq
         )
     given = [path for path in paths if path.suffix.lower() == ".toml"]
     manifests = given or [path / MANIFEST_NAME for path in paths if (path / MANIFEST_NAME).is_file()]
-    if len(manifests) > 1:
-        raise IngestError(f"A corpus has one manifest, but there are {' and '.join(map(str, manifests))}. Keep one.")
-    if not manifests:
-        return Manifest(), paths
-    manifest = read_manifest(manifests[0])
-    _require(manifest.files)
+    if not (source := _only(manifests)):
+        return None, paths
+    manifest = read_manifest(source)
     # A manifest that lists files speaks for its folder.
-    others = [path for path in paths if path not in given and not (manifest.files and path == manifests[0].parent)]
-    files = [*manifest.files, *others]
-    return manifest, files if files or manifest.archive else [manifests[0].parent]
+    others = [path for path in paths if path not in given and not (manifest.files and path == source.parent)]
+    files = [*_existing(manifest.files), *others]
+    return manifest, files if files or manifest.archive else [source.parent]
 
 
-def _require(paths: Sequence[Path]) -> None:
-    for path in paths:
+def _only(manifests: list[_Where]) -> _Where | None:
+    if len(manifests) > 1:
+        raise IngestError(f"A corpus has one manifest, but there are {' and '.join(map(shown, manifests))}. Keep one.")
+    return manifests[0] if manifests else None
+
+
+def _existing(paths: Sequence[Path]) -> list[Path]:
+    found = list(map(on_disk, paths))
+    for path in found:
         if not path.exists():
-            raise IngestError(f"{path} does not exist. Check the path.")
+            raise IngestError(f"{shown(path)} does not exist. Check the path.")
+    return found
 
 
 def _read_archive(archive: Archive, paths: Sequence[Path], downloads: Path, progress: Progress) -> list[Draft]:
@@ -121,7 +135,7 @@ def _read_archive(archive: Archive, paths: Sequence[Path], downloads: Path, prog
         raise IngestError("A catalog corpus takes one path, its archive. For your own files, choose another name.")
     path = paths[0] if paths else download(archive, downloads, progress)
     progress("Reading", 0, 0)
-    return _BOOK_READERS[archive.reader](verified_members(archive, path, shown_as=str(path)))
+    return _BOOK_READERS[archive.reader](verified_members(archive, path, shown_as=shown(path)))
 
 
 def _sample(drafts: list[Draft]) -> str:

@@ -3,21 +3,27 @@
 import re
 from dataclasses import dataclass, field
 
+from ingest import limits
 from ingest.errors import IngestError
 
 SECTION_SEPARATOR = " › "
+CELL_SEPARATOR = " | "
 
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
-    """`path` is for messages; `name` is what the file is cited as."""
+    """`path` is for messages; `name` is what the file is cited as; `depth` counts the archives around it."""
 
     path: str
     name: str
     data: bytes
     encoding: str | None = None
+    password: str | None = field(default=None, repr=False)
+    depth: int = 0
+    expansion: limits.Expansion = field(default_factory=limits.Expansion, compare=False)
 
     def text(self) -> str:
+        limits.TEXT_BYTES.check(self.path, len(self.data))
         try:
             text = self.data.decode(self.encoding or "utf-8")
         except LookupError as error:
@@ -37,6 +43,12 @@ class SourceFile:
     def lines(self) -> list[str]:
         """Split at line ends only: a record may hold U+2028 and the like unescaped."""
         return re.split(r"\r\n?|\n", self.text())
+
+
+def locked(file: SourceFile) -> IngestError:
+    if file.password:
+        return IngestError(f"{file.path} does not open with the password given. Check --password and try again.")
+    return IngestError(f"{file.path} is encrypted and needs a password. Give it with --password.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from ingest.drafts import SECTION_SEPARATOR, Block, Draft, Line, SourceFile
+from ingest.drafts import CELL_SEPARATOR, SECTION_SEPARATOR, Block, Draft, Line, SourceFile
 from ingest.sentences import SENTENCE_END
 
 _BLOCK_TAG = re.compile(r"<(?:p|br|div|li|t[dhr]|h\d|d[dt])\b", re.IGNORECASE)
@@ -102,7 +102,7 @@ def _lines(node: SyntaxTreeNode) -> list[Line]:
             return _marked(f"[{node.meta['label']}]", [line for child in node.children for line in _lines(child)])
         case "tr":
             cells = (" ".join(line.text for line in _lines(cell)) for cell in node.children)
-            return [Line(" | ".join(cells), wrapped=False)]
+            return [Line(CELL_SEPARATOR.join(cells), wrapped=False)]
         case _:
             return [line for child in node.children for lines in _paragraphs(child) for line in lines]
 

@@ -5,8 +5,7 @@ import re
 from lxml import html
 
 from ingest.drafts import Block, Draft, Line, SourceFile
-
-_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+from ingest.readers.numerals import SUPERSCRIPT
 
 
 def read_urantia(files: list[SourceFile]) -> list[Draft]:
@@ -41,7 +40,7 @@ def _read_paper(file: SourceFile) -> Draft:
 
 def _text(element: html.HtmlElement) -> str:
     for exponent in element.iter("sup"):
-        exponent.text = exponent.text.translate(_SUPERSCRIPT)
+        exponent.text = exponent.text.translate(SUPERSCRIPT)
     for line_break in element.iter("br"):
         line_break.tail = f"; {line_break.tail or ''}"
     for capitals in element.find_class("SCaps"):

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from ingest.readers.pdf.lines import PrintedLine, usual_size
+from ingest.readers.pdf.footnotes import called_notes, text_size
+from ingest.readers.pdf.lines import PrintedLine
 from ingest.sentences import SENTENCE_END
 
 _NUMBER = re.compile(r"\d+|\b(?:[ivxl]+|[IVXL]+)\b")
@@ -16,9 +17,9 @@ _HEADING_SIZE = 1.15
 
 def find_furniture(pages: list[list[PrintedLine]]) -> set[PrintedLine]:
     """`pages` holds only the pages that have text."""
-    lines = [line for page in pages for line in page]
-    edges = {line: apart for page in pages for line, apart in _edge_lines(page)}
-    body_size = usual_size(lines)
+    body_size = text_size(pages)
+    notes = {line for page in pages for line in called_notes(page, body_size) if line.y < max(one.y for one in page)}
+    edges = {line: apart for page in pages for line, apart in _edge_lines(page) if line not in notes}
     same_text = Counter((line.text, _row(line)) for line in edges)
     shapes = {(_shape(line), _row(line), line.page.sheet) for line in edges}
     most_pages = max(2, len(pages) * 0.4)
@@ -77,4 +78,4 @@ def _row(line: PrintedLine) -> int:
 
 
 def _shape(line: PrintedLine) -> str:
-    return _NUMBER.sub("#", line.text)
+    return _NUMBER.sub("#", " ".join(line.text.split()))

@@ -8,11 +8,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pypdf import PdfReader
-from pypdf.errors import FileNotDecryptedError
 
-from ingest.drafts import Draft, Page, SourceFile
+from ingest import limits
+from ingest.drafts import Draft, Page, SourceFile, locked
 from ingest.errors import IngestError
+from ingest.readers.pdf.columns import in_reading_order
+from ingest.readers.pdf.footnotes import split_footnotes
 from ingest.readers.pdf.furniture import find_furniture, page_number_offset
+from ingest.readers.pdf.gaps import Fonts
 from ingest.readers.pdf.lines import PrintedLine, printed_lines
 from ingest.readers.pdf.outline import section_starts
 from ingest.readers.pdf.paragraphs import paragraphs
@@ -26,25 +29,42 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 def read_pdf(file: SourceFile) -> list[Draft]:
     try:
-        reader = PdfReader(io.BytesIO(file.data))
-        pages = {page: printed_lines(sheet, page) for page, sheet in zip(_pages(reader), reader.pages, strict=True)}
+        reader = _opened(file)
+        fonts = Fonts()
+        pages = {
+            page: printed_lines(sheet, page, fonts) for page, sheet in zip(_pages(reader), reader.pages, strict=True)
+        }
         inked = [lines for lines in pages.values() if lines]
         furniture = find_furniture(inked) if inked else set()
         offset = 0 if "/PageLabels" in reader.root_object else page_number_offset(furniture, len(pages))
         pages = dict(_as_printed(page, lines, furniture, offset) for page, lines in pages.items())
-        lines = [line for body in pages.values() for line in body]
+        if not any(pages.values()):
+            raise IngestError(
+                f"{file.path} has no text layer: it is scanned or blank. Run OCR on it, for example with ocrmypdf."
+            )
+        lines, notes = split_footnotes([in_reading_order(body) for body in pages.values() if body])
         sections = section_starts(reader, lines)
-    except FileNotDecryptedError as error:
-        raise IngestError(
-            f"{file.path} is encrypted and needs a password. Open it and save a copy without one."
-        ) from error
+    except IngestError:
+        raise
     except Exception as error:  # A damaged file makes pypdf raise built-in errors as well as its own.
         raise IngestError(f"{file.path} is corrupt or is not a PDF ({error}). Get a fresh copy of it.") from error
-    if not lines:
-        raise IngestError(
-            f"{file.path} has no text layer: it is scanned or blank. Run OCR on it, for example with ocrmypdf."
-        )
-    return [Draft(file.name, paragraphs(lines, sections), warnings=list(_warnings(file, pages)))]
+    return [Draft(file.name, paragraphs(lines, notes, sections), warnings=list(_warnings(file, pages)))]
+
+
+def _opened(file: SourceFile) -> PdfReader:
+    reader = PdfReader(io.BytesIO(file.data))
+    # A file that only restricts printing or copying opens with no password, whatever other files need.
+    if reader.is_encrypted and not (reader.decrypt("") or _opens_with(reader, file.password)):
+        raise locked(file)
+    limits.PDF_PAGES.check(file.path, len(reader.pages))
+    return reader
+
+
+def _opens_with(reader: PdfReader, password: str | None) -> bool:
+    try:
+        return bool(password and reader.decrypt(password))
+    except ValueError:  # Its text would quote a character that no PDF password may have.
+        return False
 
 
 def _pages(reader: PdfReader) -> list[Page]:

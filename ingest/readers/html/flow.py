@@ -1,0 +1,168 @@
+"""Follows a page's text as a browser lays it out, into headings and paragraphs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from ingest.canonical import canonical
+from ingest.markup import Element
+from ingest.readers.html.furniture import find_furniture
+from ingest.readers.html.notes import Notes, find_notes, words
+from ingest.readers.html.parts import Part
+from ingest.readers.html.tables import holds_data, table_lines
+from ingest.readers.numerals import SUPERSCRIPT, numeral
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCK = re.compile(
+    r"address|article|aside|blockquote|body|caption|center|details|d[dlt]|div|fieldset|figcaption|figure|footer|form"
+    r"|h[1-6r]|header|hgroup|legend|li|main|[ou]l|p|pre|section|summary|table|t[dhr]"
+)
+_EXPONENT = re.compile(r"[-−+]?\d+")
+_LONGEST_VERSE = 100
+
+
+def page_parts(root: Element, *, on_site: bool = False) -> list[Part]:
+    notes = find_notes(root)
+    return _Flow(root, notes, find_furniture(root, notes, on_site=on_site)).read()
+
+
+@dataclass(slots=True)
+class _Flow:
+    """Reads one element. It keeps no stack of calls, since unclosed tags nest a thousand deep."""
+
+    root: Element
+    notes: Notes
+    furniture: set[Element]
+    within_part: bool = False
+    parts: list[Part] = field(default_factory=list)
+    pieces: list[str] = field(default_factory=list)
+    anchors: set[str] = field(default_factory=set)
+    waiting_notes: list[Part] = field(default_factory=list)
+    verses: set[Element] = field(default_factory=set)
+    numbers: dict[Element, int] = field(default_factory=dict)
+    marker: str = ""
+    preformatted: int = 0
+    is_mid_line: bool = False
+
+    def read(self) -> list[Part]:
+        walk = etree.iterwalk(self.root, events=("start", "end"))
+        read_whole = None
+        for event, element in walk:
+            if event == "start":
+                self.anchors.update(filter(None, (element.get("id"), element.get("name"))))
+                if element is not self.root and self._read_whole(element):
+                    read_whole = element
+                    walk.skip_subtree()
+                else:
+                    self._open(element)
+                continue
+            if element is not read_whole:
+                self._close(element)
+            if element is not self.root:
+                self._write(element.tail)
+        self._end_paragraph()
+        return self.parts
+
+    def _read_whole(self, element: Element) -> bool:
+        """False for an element whose text simply flows on."""
+        if element in self.furniture:
+            if _BLOCK.fullmatch(element.tag):
+                self._write(" ")
+        elif element in self.notes.marks:
+            self._write(self.notes.marks[element])
+        elif element.tag == "sup" and _EXPONENT.fullmatch(raised := words(element)):
+            # At the start of a line it numbers a verse or a note.
+            self._write(raised.translate(SUPERSCRIPT) if self.is_mid_line else f"{raised} ")
+        elif element.tag == "math" and element.get("alttext"):
+            self._write(element.get("alttext"))
+        elif self.within_part:
+            return False
+        elif element in self.notes.bodies and self.is_mid_line and element.tag != "li":
+            self.waiting_notes += self._inside(element)
+        elif element.tag in _HEADINGS and element.find(".//p") is None:
+            self._end_paragraph()
+            self._add([self._line(element)], _HEADINGS[element.tag], element)
+        elif element.tag == "table" and holds_data(element):
+            self._end_paragraph()
+            self._add([self._line(caption) for caption in element.iter("caption")], 0, element)
+            self._add(list(table_lines(element, self._line, self.furniture)))
+        else:
+            return False
+        return True
+
+    def _open(self, element: Element) -> None:
+        if _BLOCK.fullmatch(element.tag) and element not in self.verses:
+            self._end_paragraph()
+            self.verses.update(_verses(element))
+        if element.tag == "li":
+            self.marker = self.notes.labels.get(element.get("id")) or self._item_marker(element)
+        elif element.tag == "br":
+            self._end_line()
+        elif element.tag == "pre":
+            self.preformatted += 1
+        elif element.tag == "img" and re.fullmatch(r"[^\W\d]", element.get("alt", "")):
+            self._write(element.get("alt"))  # An ornamental initial.
+        self._write(element.text)
+
+    def _close(self, element: Element) -> None:
+        if element in self.verses:
+            if self.is_mid_line:
+                self._end_line()
+        elif _BLOCK.fullmatch(element.tag):
+            self._end_paragraph()
+        if element.tag == "li":
+            self.marker = ""
+        elif element.tag == "pre":
+            self.preformatted -= 1
+
+    def _item_marker(self, item: Element) -> str:
+        items = item.getparent()
+        if items.tag != "ol":
+            return "•"
+        counted = self.numbers[items] + 1 if items in self.numbers else _number(items.get("start"), 1)
+        self.numbers[items] = _number(item.get("value"), counted)
+        return f"{numeral(self.numbers[items], items.get('type', '1'))}."
+
+    def _write(self, text: str | None) -> None:
+        if text:
+            self.pieces.append(re.sub(r"\r\n?", "\n", text) if self.preformatted else text.replace("\n", " "))
+            self.is_mid_line = self.is_mid_line or not text.isspace()
+
+    def _end_line(self) -> None:
+        self.pieces.append("\n")
+        self.is_mid_line = False
+
+    def _end_paragraph(self) -> None:
+        # An empty line, as two <br> make, parts paragraphs too.
+        for paragraph in re.split(r"\n\s*\n", "".join(self.pieces)):
+            self._add(paragraph.split("\n"))
+        self.parts += self.waiting_notes
+        self.pieces, self.waiting_notes, self.is_mid_line = [], [], False
+
+    def _add(self, lines: list[str], level: int = 0, holder: Element = None) -> None:
+        if holder is not None:
+            self.anchors.update(holder.xpath(".//@id | .//@name"))
+        if lines := [text for line in lines if (text := canonical(line))]:
+            if self.marker and not level:
+                lines[0] = f"{self.marker} {lines[0]}"
+            self.parts.append(Part(lines, level, frozenset(self.anchors)))
+            self.marker, self.anchors = "", set()
+
+    def _inside(self, element: Element) -> list[Part]:
+        return _Flow(element, self.notes, self.furniture, within_part=True).read()
+
+    def _line(self, element: Element) -> str:
+        return " ".join(part.text for part in self._inside(element))
+
+
+def _verses(stanza: Element) -> Iterator[Element]:
+    """Poems are set as a short <div> a line, inside one element a stanza."""
+    lines = [line for line in stanza.iterchildren("div") if not any(_BLOCK.fullmatch(inner.tag) for inner in line)]
+    if stanza.tag != "body" and len(lines) > 1 and all(len(words(line)) <= _LONGEST_VERSE for line in lines):
+        yield from lines
+
+
+def _number(stated: str | None, otherwise: int) -> int:
+    return int(stated) if stated and re.fullmatch(r"-?\d{1,9}", stated) else otherwise
