@@ -8,6 +8,8 @@ SOFT_HYPHEN = "\u00ad"
 # Controls could drive a terminal; the rest are invisible and would split words in a search.
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\u2060\ufeff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+# Ordering a letter's accents takes quadratic time, so an absurd pile of them is ordered in parts.
+_MANY_MARKS = re.compile(r"([^\w\x00-\x7f]{200})")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -15,4 +17,4 @@ def canonical(line: str) -> str:
     """NFC, with ligatures spelled out, no invisible characters and single plain spaces."""
     line = _LONE_SURROGATE.sub("\ufffd", _INVISIBLE.sub("", line))
     line = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), line)
-    return " ".join(unicodedata.normalize("NFC", line).split())
+    return " ".join("".join(unicodedata.normalize("NFC", part) for part in _MANY_MARKS.split(line)).split())

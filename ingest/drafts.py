@@ -23,7 +23,6 @@ class SourceFile:
     expansion: limits.Expansion = field(default_factory=limits.Expansion, compare=False)
 
     def text(self) -> str:
-        limits.TEXT_BYTES.check(self.path, len(self.data))
         try:
             text = self.data.decode(self.encoding or "utf-8")
         except LookupError as error:

@@ -110,7 +110,7 @@ def _on_disk(file: Path, folder: Path, password: str | None) -> FoundFile:
 def _load(file: Path, password: str | None) -> SourceFile:
     path = shown(file)
     try:
-        limits.FILE_BYTES.check(path, file.stat().st_size)
+        limits.check_size(path, file.stat().st_size)
         return SourceFile(path, shown(file.name), file.read_bytes(), password=password)
     except OSError as error:
         raise IngestError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from error

@@ -18,6 +18,7 @@ class Limit:
 
 
 _MB = 1_000_000
+_WITH_PICTURES = (".pdf", ".epub", ".docx", ".zip")
 _SPLIT = "Split it into smaller files"
 _UNPACK = "Unpack it and give the folder, or split it"
 
@@ -29,6 +30,11 @@ ARCHIVE_BYTES = Limit(1_000, "MB for an archive once unpacked", _UNPACK, _MB)
 ARCHIVE_MEMBERS = Limit(20_000, "files in an archive", _UNPACK)
 ARCHIVE_DEPTH = Limit(3, "archives one inside another", "Unpack the outer ones")
 PARAGRAPH_CHARACTERS = Limit(1_000_000, "characters in a paragraph", "Break the text into paragraphs")
+
+
+def check_size(path: str, size: int) -> None:
+    """Before a file is loaded. Only the formats that carry pictures may be large."""
+    (FILE_BYTES if path.lower().endswith(_WITH_PICTURES) else TEXT_BYTES).check(path, size)
 
 
 @dataclass(slots=True)

@@ -23,7 +23,7 @@ _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
 def parse_xml(file: SourceFile) -> Element:
-    _check_size(file)
+    _count_tags(file)
     try:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
         root = etree.fromstring(file.data.lstrip(), parser)
@@ -37,7 +37,7 @@ def parse_xml(file: SourceFile) -> Element:
 
 def decode_html(file: SourceFile) -> str:
     """By the byte-order mark, or else the encoding that the user or the page names, or else as UTF-8."""
-    _check_size(file)
+    _count_tags(file)
     _, marked = EncodingDetector.strip_byte_order_mark(file.data)
     encoding = marked or file.encoding or EncodingDetector.find_declared_encoding(file.data, is_html=True)
     return replace(file, encoding="cp1252" if _WESTERN.fullmatch(encoding or "") else encoding).text()
@@ -60,6 +60,5 @@ def entity_warnings(text: str, file: SourceFile) -> list[str]:
     return [f"{file.path} defines XML entities. They are not expanded, so any that it uses appear as &name;."]
 
 
-def _check_size(file: SourceFile) -> None:
-    limits.TEXT_BYTES.check(file.path, len(file.data))
+def _count_tags(file: SourceFile) -> None:
     limits.MARKUP_TAGS.check(file.path, file.data.count(b"<"))

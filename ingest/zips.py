@@ -47,7 +47,7 @@ class Zip:
 
     def read(self, name: str, entry: zipfile.ZipInfo) -> SourceFile:
         path = f"{self._file.path}: {name}"
-        limits.FILE_BYTES.check(path, entry.file_size)
+        limits.check_size(path, entry.file_size)
         # The decoders of the other methods cannot be told where to stop.
         if entry.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
             raise IngestError(

@@ -1,6 +1,8 @@
 """Inputs that several test files share."""
 
 import io
+import zipfile
+from urllib.parse import quote
 
 from reportlab.pdfgen.canvas import Canvas
 
@@ -29,6 +31,59 @@ def make_pdf(pages, *, header=None, first_page=1, roman_pages=0, outline=(), enc
         canvas.showPage()
     canvas.save()
     return buffer.getvalue()
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def make_epub(pages, *, contents=(), members=None):
+    """`pages` maps file names to bodies, in reading order. `contents` holds (link, title)."""
+    items = "".join(f'<item id="p{n}" href="{quote(name)}"/>' for n, name in enumerate(pages))
+    spine = "".join(f'<itemref idref="p{n}"/>' for n in range(len(pages)))
+    points = "".join(
+        f'<navPoint><navLabel><text>{title}</text></navLabel><content src="{link}"/></navPoint>'
+        for link, title in contents
+    )
+    return zipped(
+        {
+            "META-INF/container.xml": '<container><rootfiles><rootfile full-path="OPS/a.opf"/></rootfiles></container>',
+            "OPS/a.opf": '<package xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>El huerto</dc:title>'
+            f'<manifest>{items}<item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/></manifest>'
+            f"<spine>{spine}</spine></package>",
+            "OPS/toc.ncx": f"<ncx><navMap>{points}</navMap></ncx>",
+            **{
+                f"OPS/{name}": f"<html><head><title/></head><body>{pages[name]}</body></html>" for name in sorted(pages)
+            },
+            **(members or {}),
+        }
+    )
+
+
+def make_docx(body, *, prolog="", **parts):
+    """`body` and `parts`, such as `styles` or `footnotes`, are Word's XML without its root."""
+    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    parts["document"] = f"<w:body>{body}</w:body>"
+    return zipped(
+        {f"word/{name}.xml": f"{prolog}<w:{name} {namespace}>{xml}</w:{name}>" for name, xml in parts.items()}
+    )
+
+
+def word_paragraph(text, properties="", more=""):
+    return f'<w:p><w:pPr>{properties}</w:pPr><w:r><w:t xml:space="preserve">{text}</w:t></w:r>{more}</w:p>'
+
+
+def sections(corpus):
+    """Each paragraph's section and text."""
+    return [
+        (place.section, document.text[place.start : place.end])
+        for document in corpus.documents
+        for place in document.paragraphs()
+    ]
 
 
 def paragraphs(corpus):

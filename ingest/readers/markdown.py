@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 import yaml
@@ -13,15 +14,20 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from ingest import limits
 from ingest.drafts import CELL_SEPARATOR, SECTION_SEPARATOR, Block, Draft, Line, SourceFile
 from ingest.sentences import SENTENCE_END
 
 _BLOCK_TAG = re.compile(r"<(?:p|br|div|li|t[dhr]|h\d|d[dt])\b", re.IGNORECASE)
+_BLOCK_START = re.compile(r"\n[ \t>]*(?:\n|[-+*#]|\d+[.)])")
 _PARSER = MarkdownIt().enable("table").use(front_matter_plugin).use(footnote_plugin, inline=False, move_to_end=False)
 
 
 def read_markdown(file: SourceFile) -> list[Draft]:
-    fields, blocks = parse_markdown(file.text())
+    source = "\n".join(file.lines())
+    # Parsing is slow, and would come long before the refusal.
+    limits.PARAGRAPH_CHARACTERS.check(file.path, max(map(len, _BLOCK_START.split(source))))
+    fields, blocks = parse_markdown(source)
     return [Draft(file.name, blocks, fields.get("title", ""))]
 
 
@@ -30,10 +36,11 @@ def parse_markdown(source: str) -> tuple[dict[str, str], list[Block]]:
     fields: dict[str, str] = {}
     headings: dict[int, str] = {}
     blocks: list[Block] = []
-    for node in SyntaxTreeNode(_PARSER.parse(source)).children:
+    nodes = SyntaxTreeNode(_PARSER.parse(source)).children
+    for node, following in zip_longest(nodes, nodes[1:]):
         if node.type == "front_matter" and (found := _front_matter(node.content)) is not None:
             fields = found
-        elif _is_heading(node):
+        elif _is_heading(node, following):
             level = int(node.tag[1])
             headings = {above: text for above, text in headings.items() if above < level}
             headings[level] = " ".join(line.text for line in _lines(node))
@@ -44,11 +51,10 @@ def parse_markdown(source: str) -> tuple[dict[str, str], list[Block]]:
     return fields, blocks
 
 
-def _is_heading(node: SyntaxTreeNode) -> bool:
+def _is_heading(node: SyntaxTreeNode, following: SyntaxTreeNode | None) -> bool:
     """Not one with nothing under it, which would be lost; nor a sentence that a rule happens to follow."""
     if node.type != "heading" or (node.markup == "-" and SENTENCE_END.search(node.children[0].content)):
         return False
-    following = node.next_sibling
     return following is not None and not (following.type == "heading" and following.tag <= node.tag)
 
 

@@ -1,5 +1,4 @@
 import hashlib
-import io
 import re
 import zipfile
 from functools import partial
@@ -9,21 +8,13 @@ import pytest
 
 from corpora import ManifestError, catalog, read_manifest
 from ingest import IngestError
-from tests.cases import paragraphs
+from tests.cases import paragraphs, zipped
 from tests.model_server import serving
 
 PAPER = (
     "<html><body><h4>Paper 1</h4><h3>Tides<a href='TextStandardization.htm'> *</a></h3>"
     "<p><a id='U1_0_1'></a><sup>1:0.1</sup> <sup>(2.1)</sup> The tide turns 10<sup>2</sup> times.</p></body></html>"
 )
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, text in members.items():
-            archive.writestr(name, text)
-    return buffer.getvalue()
 
 
 @pytest.fixture

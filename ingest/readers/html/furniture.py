@@ -29,7 +29,10 @@ class _Tally:
 
 
 def find_furniture(root: Element, notes: Notes, *, on_site: bool) -> set[Element]:
-    """The outermost elements to pass over. `on_site` is for a page that may have been saved from the web."""
+    """The outermost elements to pass over. Furniture that holds something to keep loses its own text instead.
+
+    `on_site` is for a page that may have been saved from the web.
+    """
     mains = root.xpath("//main[not(@hidden)] | //*[@role='main']") if on_site else []
     tallies = _tallies(root, only_within_page=bool(mains))
     mains = [main for main in mains if tallies[main].letters]
@@ -62,9 +65,17 @@ def find_furniture(root: Element, notes: Notes, *, on_site: bool) -> set[Element
         outside = element not in kept and (outside or bool(roles(element) & _marks("roles")) or is_chrome(element))
         if outside and element not in holders:
             found.add(element)
-        else:
-            pending += [(child, outside) for child in element]
+            continue
+        if outside:
+            _clear_own_text(element)
+        pending += [(child, outside) for child in element]
     return found
+
+
+def _clear_own_text(element: Element) -> None:
+    element.text = None
+    for child in element:
+        child.tail = None
 
 
 def _tallies(root: Element, *, only_within_page: bool) -> dict[Element, _Tally]:

@@ -1,0 +1,104 @@
+import io
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from ingest import IngestError
+from tests.cases import make_pdf, paragraphs
+
+OPENING = [
+    (72, 700, "El hortelano sale temprano y recorre los bancales uno por uno"),
+    (72, 686, "sin prisa y cuando llega a la acequia se detiene y mira si el agua"),
+]
+ENDING = "baja turbia o clara."
+SENTENCE = " ".join([*(text for _, _, text in OPENING), ENDING])
+
+
+def drawn(*pages):
+    """Each page is a list of (x, y, text) or (x, y, text, size), in drawing order."""
+    buffer = io.BytesIO()
+    canvas = Canvas(buffer)
+    for page in pages:
+        for x, y, text, *size in page:
+            canvas.setFont("Helvetica", *size or [12])
+            canvas.drawString(x, y, text)
+        canvas.showPage()
+    canvas.save()
+    return buffer.getvalue()
+
+
+def test_footnotes_follow_the_paragraph_that_they_interrupt_and_keep_their_page(read_file):
+    call = [(72, 740, "Así empieza."), (141, 745, "1", 8)]
+    foot = [(72, 100, "1 Véase el libro de", 9), (72, 89, "1990 sobre riegos.", 9), (72, 78, "2 Esta nota sigue en", 9)]
+    pdf = drawn([*call, *OPENING, *foot], [(72, 700, ENDING), (72, 100, "la otra hoja.", 9)])
+    assert paragraphs(read_file("a.pdf", pdf)) == {
+        "a, p. 1 ¶1": "Así empieza.[1]",
+        "a, p. 1 ¶2": SENTENCE,
+        "a, p. 1 ¶3": "[1] Véase el libro de 1990 sobre riegos.",
+        "a, p. 1 ¶4": "[2] Esta nota sigue en la otra hoja.",
+    }
+
+
+def test_like_footnotes_on_every_page_are_not_taken_for_a_footer(read_file):
+    pages = [
+        [
+            (72, 700, f"Texto de la hoja {name}."),
+            (180, 705, str(n), 8),
+            (72, 686, f"Más {name}."),
+            (72, 80, f"{n} Ibid", 9),
+        ]
+        for n, name in enumerate("abc", 1)
+    ]
+    assert read_file("a.pdf", drawn(*pages)).documents[0].text.count("] Ibid") == 3
+
+
+def test_a_table_keeps_its_rows_and_stays_out_of_the_sentence_around_it(read_file):
+    rows = [("árbol", "kilos"), ("manzano viejo", "120"), ("peral", "80")]
+    table = [(x, 730 - 14 * n, cell) for n, row in enumerate(rows) for x, cell in zip((72, 250), row, strict=True)]
+    pdf = drawn(OPENING, [(72, 750, "Tabla 1. La cosecha"), *table, (72, 650, ENDING)])
+    assert list(paragraphs(read_file("a.pdf", pdf)).values()) == [
+        SENTENCE,
+        "Tabla 1. La cosecha",
+        "árbol | kilos\nmanzano viejo | 120\nperal | 80",
+    ]
+
+
+def test_a_list_with_hanging_numbers_is_not_a_table(read_file):
+    items = [part for n in range(1, 5) for part in [(72, 700 - 14 * n, f"{n}."), (110, 700 - 14 * n, "Regar.")]]
+    text = read_file("a.pdf", drawn(items)).documents[0].text
+    assert " ".join(text.split()) == "1. Regar. 2. Regar. 3. Regar. 4. Regar."
+
+
+def test_columns_drawn_a_row_at_a_time_are_read_one_after_the_other(read_file):
+    words = f"{SENTENCE} Luego vuelve a la casa y anota en su cuaderno todo lo que ha visto esa mañana.".split()
+    lines = [" ".join(words[start : start + 5]) for start in range(0, len(words), 5)]
+    page = sorted(
+        ((72 + 250 * (n // 5), 700 - 14 * (n % 5), text) for n, text in enumerate(lines)), key=lambda at: -at[1]
+    )
+    assert read_file("a.pdf", drawn(page)).documents[0].text.split() == words
+
+
+def test_an_exponent_does_not_join_its_number(read_file):
+    pdf = drawn([(72, 700, "Son 10"), (110, 705, "2", 8), (115, 700, " pasos.")])
+    assert read_file("a.pdf", pdf).documents[0].text == "Son 10² pasos."
+
+
+def test_a_label_off_the_sheet_is_not_a_text_layer(read_file):
+    with pytest.raises(IngestError, match="OCR"):
+        read_file("a.pdf", drawn([(0, 2000, "Background")]))
+
+
+def test_a_password_opens_a_pdf_and_never_shows(read_file):
+    pdf = make_pdf([["Secreto."]], encrypt="clave")
+    assert read_file("a.pdf", pdf, password="clave").documents[0].text == "Secreto."
+    assert read_file("b.pdf", make_pdf([["Libre."]]), password="clave").documents[0].text == "Libre."
+    with pytest.raises(IngestError, match=r"a\.pdf is encrypted.*--password"):
+        read_file("a.pdf", pdf)
+    with pytest.raises(IngestError, match=r"a\.pdf does not open with the password") as refusal:
+        read_file("a.pdf", pdf, password="equivocada")
+    assert "equivocada" not in str(refusal.value)
+
+
+def test_a_latex_table_keeps_its_cells(read, data):
+    text = read(data / "documents" / "multicolumn.pdf", language="en").documents[0].text
+    assert "\nCzech Republic | 10.7 | 78,866 | Prague | Czech\n" in text
