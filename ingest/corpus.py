@@ -57,7 +57,8 @@ def read_corpus(
     if not (stated and stated.archive):
         for path in paths:
             finding.add(path)
-    manifest = stated or finding.manifests.get(_only(list(finding.manifests)) or "", Manifest())
+    zipped = _only(list(finding.manifests))
+    manifest = stated or (finding.manifests[zipped] if zipped else Manifest())
     language = language or manifest.language
     if language and not re.fullmatch(r"[a-zA-Z]{2}([-_][a-zA-Z]+)?", language):
         raise IngestError(f"'{language}' is not a language code. Use two letters, such as es or en.")
@@ -65,9 +66,8 @@ def read_corpus(
     warnings = finding.warnings
     pattern = manifest.reference_pattern
     if manifest.archive:
-        drafts = [
-            with_references(draft, pattern) for draft in _read_archive(manifest.archive, paths, downloads, progress)
-        ]
+        book = _read_archive(manifest.archive, paths, downloads, progress)
+        drafts = [with_references(draft, pattern) for draft in book]
     else:
         drafts = read_files(list(finding.files.values()), encoding or manifest.encoding, pattern, progress)
     if pattern and not any(block.ref for draft in drafts for block in draft.blocks):

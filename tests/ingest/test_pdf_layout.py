@@ -29,13 +29,13 @@ def drawn(*pages):
 
 def test_footnotes_follow_the_paragraph_that_they_interrupt_and_keep_their_page(read_file):
     call = [(72, 740, "Así empieza."), (141, 745, "1", 8)]
-    foot = [(72, 100, "1 Véase el libro de", 9), (72, 89, "1990 sobre riegos.", 9), (72, 78, "2 Esta nota sigue en", 9)]
+    foot = [(72, 100, "1 Véase el libro de", 9), (72, 89, "1990 sobre riegos.", 9), (72, 78, "2 Y esta sigue en", 9)]
     pdf = drawn([*call, *OPENING, *foot], [(72, 700, ENDING), (72, 100, "la otra hoja.", 9)])
     assert paragraphs(read_file("a.pdf", pdf)) == {
         "a, p. 1 ¶1": "Así empieza.[1]",
         "a, p. 1 ¶2": SENTENCE,
         "a, p. 1 ¶3": "[1] Véase el libro de 1990 sobre riegos.",
-        "a, p. 1 ¶4": "[2] Esta nota sigue en la otra hoja.",
+        "a, p. 1 ¶4": "[2] Y esta sigue en la otra hoja.",
     }
 
 

@@ -14,6 +14,7 @@ _CALL = re.compile(r"""(?:(?<=[^\W\d]{3})|(?<=\d{4})|(?<=[.,;:?!"”’»)]))[ ]
 _SMALL = 0.95  # Times the body's size.
 _COLUMN = 12  # In font sizes: lines that start closer than this lie in one column.
 _SET_APART = 1.3
+_SHORTEST_NOTE = len("Ibid")
 
 
 def text_size(pages: list[list[PrintedLine]]) -> float:
@@ -74,8 +75,8 @@ def _may_go_on(last: PrintedLine, page: list[PrintedLine]) -> bool:
 def _reads_as_note(line: PrintedLine) -> bool:
     """Not as a chart, a table or a sentence that opens with a number."""
     mark = _MARK.match(line.text)
-    word = mark and re.search(r"[^\W\d]{2}", line.text[mark.end() :])
-    return bool(word and word[0][0].isupper() and len(line.gaps) < 2)
+    letters = re.findall(r"[^\W\d]", line.text[mark.end() :]) if mark else []
+    return len(letters) >= _SHORTEST_NOTE and letters[0].isupper() and len(line.gaps) < 2
 
 
 def _opens_note(line: PrintedLine, previous: list[PrintedLine]) -> bool:
