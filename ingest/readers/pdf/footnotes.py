@@ -35,7 +35,7 @@ def split_footnotes(pages: list[list[PrintedLine]]) -> tuple[list[PrintedLine], 
     notes: dict[int, list[list[PrintedLine]]] = {}
     latest: list[PrintedLine] = []
     for page in pages:
-        foot = _foot(page, body_size, goes_on=bool(latest) and _may_go_on(latest[-1], page))
+        foot = _foot(page, body_size, latest)
         numbers = {_number(line).translate(SUPERSCRIPT): _number(line) for line in foot}
         for above, line in zip([None, *page], page, strict=False):
             if line not in foot:
@@ -48,10 +48,11 @@ def split_footnotes(pages: list[list[PrintedLine]]) -> tuple[list[PrintedLine], 
     return body, notes
 
 
-def _foot(page: list[PrintedLine], body_size: float, *, goes_on: bool) -> set[PrintedLine]:
+def _foot(page: list[PrintedLine], body_size: float, latest: list[PrintedLine]) -> set[PrintedLine]:
     """Small print that ends a column of larger print, from its first marked line on."""
     large = [line for line in page if line.size >= _SMALL * body_size]
     called = called_notes(page, body_size)
+    goes_on = bool(latest) and not latest[-1].is_finished and page[0].page.sheet == latest[-1].page.sheet + 1
     found: set[PrintedLine] = set()
     for is_small, group in groupby(page, key=lambda line: line.size < _SMALL * body_size):
         if not is_small:
@@ -60,7 +61,7 @@ def _foot(page: list[PrintedLine], body_size: float, *, goes_on: bool) -> set[Pr
         column = [line for line in large if abs(line.x - run[-1].x) < _COLUMN * body_size]
         floor = min((line.y for line in column), default=float("-inf"))
         run = [line for line in run if line.y < floor - _SET_APART * line.size]
-        opening = [index for index, line in enumerate(run) if line in called or _reads_as_note(line)]
+        opening = [index for index, line in enumerate(run) if line in called or _reads_as_note(line, latest)]
         if run and goes_on and not found and (opening or run[0].text[0].islower()):
             found.update(run)
         elif opening and (opening[0] == 0 or run[opening[0]] in called):
@@ -68,23 +69,24 @@ def _foot(page: list[PrintedLine], body_size: float, *, goes_on: bool) -> set[Pr
     return found
 
 
-def _may_go_on(last: PrintedLine, page: list[PrintedLine]) -> bool:
-    return not last.is_finished and page[0].page.sheet == last.page.sheet + 1
-
-
-def _reads_as_note(line: PrintedLine) -> bool:
+def _reads_as_note(line: PrintedLine, latest: list[PrintedLine]) -> bool:
     """Not as a chart, a table or a sentence that opens with a number."""
     mark = _MARK.match(line.text)
     letters = re.findall(r"[^\W\d]", line.text[mark.end() :]) if mark else []
-    return len(letters) >= _SHORTEST_NOTE and letters[0].isupper() and len(line.gaps) < 2
+    is_text = len(letters) >= _SHORTEST_NOTE and len(line.gaps) < 2
+    return is_text and (letters[0].isupper() or _number(line) == _next_number(latest))
 
 
 def _opens_note(line: PrintedLine, previous: list[PrintedLine]) -> bool:
     """Wrapping may bring any number to the start of a line, but hardly the next note's."""
-    before = re.match(r"\[(\d+)\]", previous[0].text)
-    if before and _number(line):
-        return int(_number(line)) == int(before[1]) + 1 or (previous[-1].is_finished and line.page != previous[0].page)
+    if _next_number(previous) and _number(line):
+        return _number(line) == _next_number(previous) or (previous[-1].is_finished and line.page != previous[0].page)
     return previous[-1].is_finished
+
+
+def _next_number(note: list[PrintedLine]) -> str | None:
+    label = re.match(r"\[(\d+)\]", note[0].text) if note else None
+    return str(int(label[1]) + 1) if label else None
 
 
 def _number(line: PrintedLine) -> str:
