@@ -23,6 +23,15 @@ class Archive(BaseModel, frozen=True, extra="forbid"):
     sha256_of: Literal["archive", "members"] = "archive"
 
 
+class Source(BaseModel, frozen=True, extra="forbid"):
+    """How a bibliography names the book."""
+
+    authors: list[str] = []
+    year: int | None = None
+    publisher: str = ""
+    edition: str = ""
+
+
 class Manifest(BaseModel, frozen=True, extra="forbid"):
     format: Literal[1] = 1
     title: str | None = None
@@ -30,6 +39,8 @@ class Manifest(BaseModel, frozen=True, extra="forbid"):
     rights: str = ""
     examples: list[str] = []
     glossary: dict[str, str] = Field(default={}, description="From a reader's word to the corpus's own.")
+    parts: dict[str, str] = Field(default={}, description="From a name to a reference or a range.")
+    source: Source = Source()
     encoding: str | None = None
     reference_pattern: re.Pattern[str] | None = None
     files: list[Path] = Field(default=[], description="Relative to the manifest's folder.")

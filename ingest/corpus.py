@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from corpora import Archive, Manifest, catalog, read_manifest
+from corpora import Archive, Manifest, Source, catalog, read_manifest
 from ingest.archive import download, verified_members
 from ingest.assembly import assemble, with_references
 from ingest.canonical import canonical
@@ -37,6 +37,8 @@ class Corpus:
     rights: str
     examples: list[str]
     glossary: dict[str, str]
+    parts: dict[str, str]
+    source: Source
     documents: list[Document]
     warnings: list[str]
 
@@ -91,6 +93,8 @@ def read_corpus(
         manifest.rights,
         manifest.examples,
         manifest.glossary,
+        manifest.parts,
+        manifest.source,
         documents,
         list(map(canonical, warnings)),
     )

@@ -7,7 +7,10 @@ from syntok import segmenter
 
 from ingest.documents import Span
 
-SENTENCE_END = re.compile(r"""[.!?…:。]["'”’»)\]]*$""")
+_NOTE_MARKS = r"(?:\[\w{1,4}\]|[⁰¹²³⁴-⁹]{1,4}){1,9}"
+SENTENCE_END = re.compile(rf"""[.!?…:。]["'”’»)\]]*(?:{_NOTE_MARKS})?$""")
+# The splitter would read a line break after a hyphen as a broken word, and see no end before a note's mark.
+_HIDDEN = re.compile(rf"""\n|(?<=[.!?…"”’»]){_NOTE_MARKS}""")
 
 
 def sentences(text: str) -> list[Span]:
@@ -15,8 +18,7 @@ def sentences(text: str) -> list[Span]:
     starts = {0, len(text)}
     for paragraph in re.finditer(r"[^\n]+(?:\n[^\n]+)*", text):
         starts.add(paragraph.start())
-        # The splitter would read a line break after a hyphen as a broken word.
-        for part in segmenter.analyze(paragraph[0].replace("\n", " ")):
+        for part in segmenter.analyze(_HIDDEN.sub(lambda found: " " * len(found[0]), paragraph[0])):
             starts.update(paragraph.start() + sentence[0].offset for sentence in part)
     spans = (_trimmed(text, start, end) for start, end in pairwise(sorted(starts)))
     return [span for span in spans if span.start < span.end]

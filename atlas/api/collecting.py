@@ -32,14 +32,20 @@ class Collecting(Home):
         password: str | None = None,
         progress: Progress = ignore,
     ) -> Ingested:
-        """Publish a catalog corpus, or your own files, as the corpus `name`. `password` opens PDFs."""
+        """Publish a catalog corpus, or your own files, as the corpus `name`. `password` opens PDFs and zips."""
         from ingest.corpus import read_corpus  # It loads every reader, which a question never needs.
 
         name = corpus_name(name)
         files = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         with as_atlas_error(), as_disk_error(self.home):
             corpus = read_corpus(
-                name, files, downloads=self.home / "downloads", progress=progress, language=language, encoding=encoding
+                name,
+                files,
+                downloads=self.home / "downloads",
+                progress=progress,
+                language=language,
+                encoding=encoding,
+                password=password,
             )
             info, changed = self._publisher(name).publish(corpus, self.settings.embedder, progress)
         Reranker.prepare()

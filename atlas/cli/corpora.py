@@ -20,7 +20,7 @@ def ingest(
     paths: Annotated[list[str] | None, typer.Argument(help="Files, folders, a manifest, or a catalog archive.")] = None,
     language: Annotated[str | None, typer.Option(help="Such as es or en. Detected if left out.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Of text files that are not UTF-8.")] = None,
-    password: Annotated[str | None, typer.Option(help="Of encrypted PDFs. It is not stored.")] = None,
+    password: Annotated[str | None, typer.Option(help="Of encrypted PDFs and zips. It is not stored.")] = None,
     as_json: Json = False,
 ) -> None:
     """Read and index a corpus. Unchanged input is left as it is."""

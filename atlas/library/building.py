@@ -31,7 +31,15 @@ _CHROMA_BATCH = 2000  # It refuses more than 5,461 rows a call.
 
 def edition_id(corpus: "Corpus", embedder: str) -> str:
     """A digest of content and settings. Warnings are left out: they name paths, which may move."""
-    manifest = [corpus.title, corpus.language, corpus.rights, corpus.examples, corpus.glossary]
+    manifest: list[object] = [
+        corpus.title,
+        corpus.language,
+        corpus.rights,
+        corpus.examples,
+        corpus.glossary,
+        corpus.parts,
+    ]
+    manifest.append(corpus.source.model_dump())
     digest = hashlib.sha256(json.dumps([FORMAT, _INDEXING_VERSION, embedder, manifest]).encode())
     for document in corpus.documents:
         places = [(p.start, p.end, p.paragraph, p.label, p.section, p.sheet) for p in document.places]
@@ -54,6 +62,8 @@ def build_text(folder: Path, corpus: "Corpus", embedder_name: str, progress: Pro
         rights=corpus.rights,
         examples=corpus.examples,
         glossary=corpus.glossary,
+        parts=corpus.parts,
+        source=corpus.source,
         embedder=embedder_name,
         documents=len(corpus.documents),
         paragraphs=sum(len(document.paragraphs()) for document in corpus.documents),

@@ -1,6 +1,7 @@
 """A quote is a slice of a stored document, with the book's own reference."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from os.path import commonprefix
 
@@ -31,7 +32,9 @@ class Quote(BaseModel, frozen=True):
 
 
 def places_within(places: Sequence[Place], start: int, end: int) -> list[Place]:
-    return [place for place in places if place.start < end and start < place.end]
+    """`places` are in the order of the text."""
+    first = bisect_right(places, start, key=lambda place: place.end)
+    return list(places[first : bisect_left(places, end, key=lambda place: place.start)])
 
 
 def citation(places: Sequence[Place]) -> dict[str, object]:

@@ -39,8 +39,12 @@ class References:
     def run(self, ref: str) -> list[Located]:
         """From the first match: a reference that recurs further on must not drag in all that lies between."""
         found = self.find(ref)
-        if self.places[found[0]].document == self.places[found[-1]].document:
-            found = [position for step, position in enumerate(found) if position == found[0] + step]
+        first = self.places[found[0]]
+        if first.document == self.places[found[-1]].document:
+            # A page's notes may come after a paragraph that ends overleaf.
+            on_its_sheet = [n for n in found if first.place.sheet and self.places[n].place.sheet == first.place.sheet]
+            unbroken = [n for step, n in enumerate(found) if n == found[0] + step]
+            found = max(on_its_sheet, unbroken, key=len)
         return [self.places[position] for position in found]
 
     def _named(self, ref: str) -> list[int]:

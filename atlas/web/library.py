@@ -85,12 +85,12 @@ def _show_installed(atlas: Atlas, corpus: CorpusInfo, *, may_change: bool) -> No
 
 
 def _upload_form(atlas: Atlas, installed: dict[str, CorpusInfo], busy: set[str]) -> None:
-    from ingest.files import READERS  # It loads every reader, which the other pages do not need.
+    from ingest.files import SUFFIXES  # It loads every reader, which the other pages do not need.
 
     show_text(t("library.own"), "heading")
     with st.form("upload"):
         files = st.file_uploader(
-            t("library.files"), [*READERS, ".toml"], accept_multiple_files=True, help=t("library.files_help")
+            t("library.files"), [*SUFFIXES, ".toml"], accept_multiple_files=True, help=t("library.files_help")
         )
         name = st.text_input(t("library.name"), placeholder=t("library.name_example"))
         with st.expander(t("library.options")):

@@ -28,8 +28,8 @@ def show_turns(turns: Sequence[Turn]) -> None:
 
 
 def offer_exports(turns: Sequence[Turn], name: str, label: str, *, quiet: bool = False) -> None:
-    menu = st.popover(label, type="tertiary" if quiet else "secondary", key=f"export-{name}", on_change="rerun")
-    for form, export in EXPORTS.items() if menu.open else ():
+    menu = st.popover(label, type="tertiary" if quiet else "secondary", key=f"export-{name}")
+    for form, export in EXPORTS.items():
         menu.download_button(
             t(f"export.{form}"),
             partial(export.write, turns, language()),

@@ -70,3 +70,9 @@ def test_a_lead_in_stays_with_its_list_and_other_short_paragraphs_stay_apart():
     )
     texts = [document.text[passage.start : passage.end] for passage in split_passages(document, lengths, 200)]
     assert texts == ["Hay dos pasos:\n\n1. Regar.\n\n2. Podar.", "Fin.", "Otro."]
+
+
+def test_a_notes_mark_stays_with_the_sentence_that_calls_it():
+    parts = ["It was so.[1]", "Then more came.²", "“They left.”[2][3]", "Nobody stayed."]
+    text = " ".join(parts)
+    assert [text[span.start : span.end] for span in sentences(text)] == parts

@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-import mammoth  # type: ignore[import-untyped]
+import mammoth
 from lxml import etree
 
 from ingest import limits

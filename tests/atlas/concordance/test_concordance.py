@@ -74,7 +74,7 @@ def test_urantia_is_counted_exactly_whole_and_in_part(data, tmp_path, atlas):
     edition = Edition(tmp_path / "edition", None)
     for parts, papers in [
         ((), book.documents),
-        (["120-196"], book.documents[120:]),
+        (["part iv"], book.documents[120:]),
         (["2 a 4", "100"], [book.documents[n] for n in (2, 3, 4, 100)]),
     ]:
         scope = Scope(edition, parts)

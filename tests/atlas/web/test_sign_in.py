@@ -3,11 +3,12 @@ import shutil
 import sys
 
 import pytest
-from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 
 from atlas import Atlas
 from tests.browsing import ask, go_to
+from tests.identity_provider import IdentityProvider
+from tests.model_server import serving
 from tests.processes import free_port, listening
 
 SECRET_QUESTION = "What is prayer, Zenobia?"
@@ -18,7 +19,7 @@ def group(samples_home, tmp_path_factory):
     """`atlas app` behind a real OpenID Connect provider on loopback."""
     home, port = tmp_path_factory.mktemp("group"), free_port()
     shutil.copytree(samples_home / "corpora", home / "corpora")
-    with run_server_in_thread() as provider:
+    with serving(IdentityProvider()) as provider:
         (home / "sign-in.toml").write_text(f"""
             administrators = ["ana@example.org"]
             members = ["luis@example.org"]
@@ -27,10 +28,11 @@ def group(samples_home, tmp_path_factory):
             cookie_secret = "{"s" * 32}"
             client_id = "atlas"
             client_secret = "secret"
-            server_metadata_url = "http://localhost:{provider.server_port}/.well-known/openid-configuration"
+            server_metadata_url = "{provider.url}/.well-known/openid-configuration"
         """)
         with listening([sys.executable, "-m", "atlas", "app", "--port", port], port, ATLAS_HOME=str(home)):
             yield f"http://localhost:{port}", Atlas(home)
+        provider.shutdown()
 
 
 @pytest.fixture
@@ -39,11 +41,10 @@ def signed_in(browser, group):
 
     def sign_in(email, address="/"):
         contexts.append(browser.new_context(base_url=group[0], locale="en-GB"))
-        contexts[-1].route(re.compile(r"^https://"), lambda route: route.abort())  # The provider's stylesheet.
         page = contexts[-1].new_page()
         page.goto(address)
         page.get_by_role("button", name="Sign in").click()
-        page.get_by_placeholder("sub").fill(email)
+        page.get_by_label("Email").fill(email)
         page.get_by_role("button", name="Authorize").click()
         expect(page.locator(".st-key-corner [data-testid=stPopover]")).to_be_visible()
         return page
@@ -75,7 +76,10 @@ def test_work_is_private_and_only_administrators_change_corpora(signed_in, group
     expect(luis.get_by_role("button", name=re.compile("Remove|Install|Add"))).to_have_count(0)
 
 
-def test_someone_outside_the_group_sees_nothing(signed_in):
-    page = signed_in("eva@example.org", "/read")
-    expect(page.get_by_text("eva@example.org is not a member")).to_be_visible()
-    assert "Harbour" not in page.content()
+@pytest.mark.parametrize(
+    ("email", "message"), [("eva@example.org", "is not a member"), ("unverified:ana@example.org", "has not verified")]
+)
+def test_someone_outside_the_group_sees_nothing(signed_in, email, message):
+    page = signed_in(email)
+    expect(page.get_by_text(message)).to_be_visible()
+    expect(page.get_by_test_id("stChatInput")).to_have_count(0)
