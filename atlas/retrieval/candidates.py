@@ -12,8 +12,8 @@ from atlas.retrieval.keywords import KeywordMatch, match_keywords
 from atlas.retrieval.questions import as_question, question_language
 
 POOL = 100
-_KEYWORD_WEIGHT = 0.55
-_COVERAGE_WEIGHT = 0.5
+_KEYWORD_WEIGHT = 0.5
+_COVERAGE_WEIGHT = 0.3
 
 Scores = dict[int, float]
 

@@ -21,9 +21,9 @@ _LEADING = 4
 _RERANKED = 14
 # A passage this far behind the first stage's best almost never wins, and is not worth reading.
 _CONTENDER_MARGIN = 0.35
-_LOGITS_A_POINT = 6.5
+_LOGITS_A_POINT = 8
 # In logits, for each better passage of the same document: a close call goes to another part of the book.
-_REPEAT_PENALTY, _MOST_REPEATS = 1.3, 3
+_REPEAT_PENALTY, _MOST_REPEATS = 2.0, 2
 _PHRASE_WORDS = 3
 _PHRASE_CANDIDATES = 300
 

@@ -119,7 +119,7 @@ def test_markup_is_shown_character_for_character_as_passage_title_question_and_m
     model.reply = f"paraphrase: {MARKUP} [1.1]"
     page.goto("/")
     choose_mode(page, "Explain", "Make clear")
-    expect(page.get_by_test_id("stMultiSelect")).to_contain_text(MARKUP)
+    expect(page.get_by_test_id("stMultiSelect").first).to_contain_text(MARKUP)
     ask(page, MARKUP)
     places = [
         ".question h2",
