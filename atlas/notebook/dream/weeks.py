@@ -1,0 +1,53 @@
+"""Which weeks of a corpus are due for review."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from atlas.notebook.dream.sittings import SILENCE
+from atlas.notebook.records import Episode
+from atlas.notebook.scope import MINE, Scope
+
+MIN_EPISODES = 5
+
+_WEEK = timedelta(days=7)
+
+
+@dataclass(frozen=True, slots=True)
+class Week:
+    scope: Scope
+    corpus: str
+    episodes: list[Episode]
+    until: datetime
+
+
+def weeks_due(scope: Scope, now: datetime) -> list[list[Week]]:
+    """For each corpus that has any. After missed runs it may have several."""
+    if not scope.settings()["learning_since"]:
+        return []
+    reviewed = {
+        row["corpus"]: datetime.fromisoformat(row["until"])
+        for row in scope.query(f"SELECT corpus, until FROM reviewed WHERE {MINE}")
+    }
+    by_corpus: dict[str, list[Episode]] = {}
+    for row in scope.query(f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended"):
+        episode = Episode(**row)
+        for corpus in episode.corpora:
+            by_corpus.setdefault(corpus, []).append(episode)
+    # A conversation held since then may not be an episode yet.
+    horizon = now - SILENCE
+    due = (list(_weeks(scope, name, episodes, reviewed.get(name), horizon)) for name, episodes in by_corpus.items())
+    return [weeks for weeks in due if weeks]
+
+
+def _weeks(
+    scope: Scope, corpus: str, episodes: Sequence[Episode], reviewed: datetime | None, horizon: datetime
+) -> Iterator[Week]:
+    for position, first in enumerate(episodes):
+        until = min(first.ended + _WEEK, horizon)
+        if reviewed and (first.ended <= reviewed or until - reviewed < _WEEK):
+            continue
+        within = [episode for episode in episodes[position:] if episode.ended <= until]
+        if len(within) >= MIN_EPISODES:
+            yield Week(scope, corpus, within, until)
+            reviewed = until

@@ -1,0 +1,208 @@
+"""One owner's one notebook: everything that a page, a command or an assistant can do with it."""
+
+from atlas.errors import AtlasError
+from atlas.notebook.notes import Draft, Notes, unknown_entry
+from atlas.notebook.pack import MAX_NOTES, write_pack
+from atlas.notebook.records import (
+    Episode,
+    Fact,
+    Index,
+    IndexEntry,
+    Note,
+    Origin,
+    Pattern,
+    Recall,
+    Remembered,
+    ScoredNote,
+    State,
+    Status,
+)
+from atlas.notebook.scope import MINE, Scope
+from atlas.notebook.search import Search, Shelf
+from atlas.notebook.words import opening, wording_language
+from atlas.retrieval import Window
+from ingest import canonical
+
+DEFAULT_NAME = "default"
+
+_MAX_SIMILAR = 5
+# A note that might contradict a new one is closer to it than a note that merely bears on a question.
+_SIMILAR_MARGIN = 0.12
+_MAX_INFERRED = 3
+_INDEX_LINES = 100
+_OPENING_CHARACTERS = 80
+
+
+class Notebook:
+    """While it is disabled its entries can be read and forgotten, and nothing else."""
+
+    def __init__(self, scope: Scope, *, switched_on: bool) -> None:
+        self.name = scope.name
+        self._scope = scope
+        self._switched_on = switched_on
+        self._notes = Notes(scope)
+
+    @property
+    def enabled(self) -> bool:
+        return self.status().enabled
+
+    def status(self) -> Status:
+        settings = self._scope.settings() if self._switched_on else {}
+        return Status(
+            name=self.name,
+            enabled=bool(settings.get("enabled_since")),
+            # A notebook made for an assistant must not receive its owner's conversations unasked.
+            learns=settings.get("learns", self.name == DEFAULT_NAME),
+            last_dream=settings.get("last_dream"),
+        )
+
+    def enable(self, *, learn: bool | None = None) -> None:
+        """`learn` says whether dream consolidates conversations held from now on. None leaves that as it is."""
+        self._require_layer()
+        learns = self.status().learns if learn is None else learn
+        with self._scope.changing() as rows:
+            if not rows.run(f"SELECT 1 FROM notebooks WHERE {MINE}"):
+                rows.insert("notebooks", learns=learns)
+            rows.run(
+                f"""UPDATE notebooks SET enabled_since = coalesce(enabled_since, :now), learns = :learns,
+                learning_since = iif(:learns, coalesce(learning_since, :now), NULL) WHERE {MINE}""",
+                now=self._scope.clock(),
+                learns=learns,
+            )
+
+    def disable(self) -> None:
+        self._require_layer()
+        self._scope.query(f"UPDATE notebooks SET enabled_since = NULL, learning_since = NULL WHERE {MINE}")
+
+    def require_enabled(self) -> None:
+        self._require_layer()
+        if not self.enabled:
+            option = "" if self.name == DEFAULT_NAME else f" --notebook {self.name}"
+            raise AtlasError(f"The notebook '{self.name}' is disabled. Enable it with: atlas notebook enable{option}")
+
+    def remember(self, text: str, *, instruction: bool = False, origin: Origin = "user") -> Remembered:
+        """Save one sentence, unless nearly the same one is there."""
+        self.require_enabled()
+        draft = Draft(self._scope, text, origin)
+        similar = self._similar(draft)
+        with self._scope.changing() as rows:
+            note_id, duplicate = self._notes.save(rows, draft, "instruction" if instruction else "fact")
+        return _remembered(note_id, duplicate, similar)
+
+    def replace(self, note_id: str, text: str, *, origin: Origin = "user") -> Remembered:
+        """The new wording gets an id of its own, and the old note stays as history."""
+        self.require_enabled()
+        draft, old = Draft(self._scope, text, origin), canonical(note_id)
+        similar = [note for note in self._similar(draft) if note.id != old]
+        return _remembered(*self._notes.replace(old, draft), similar)
+
+    def restore(self, note_id: str) -> Note:
+        self.require_enabled()
+        return self._notes.restore(canonical(note_id))
+
+    def forget(self, entry_id: str) -> None:
+        """Delete a note, an episode, a fact or a pattern, at once and for good."""
+        self._require_layer()
+        entry_id = canonical(entry_id)
+        if not self._scope.settings():
+            raise unknown_entry(entry_id)
+        with self._scope.changing() as rows:
+            if not self._notes.forget(rows, entry_id) and not any(
+                rows.run(f"DELETE FROM {table} WHERE {MINE} AND id = :id RETURNING id", id=entry_id)
+                for table in ("episodes", "facts", "patterns")
+            ):
+                raise unknown_entry(entry_id)
+        self._scope.empty_log()
+
+    def recall(self, question: str) -> Recall:
+        """The instructions, and whatever bears on the question. No model is called."""
+        self.require_enabled()
+        search = Search(self._scope, Window.of(question).current)
+        notes = [ScoredNote(**row) for row in search.best(Shelf.NOTES, MAX_NOTES)]
+        self._notes.mark_used(notes)
+        return Recall(
+            instructions=self._notes.instructions(),
+            notes=notes,
+            facts=[Fact(**row) for row in search.best(Shelf.FACTS, _MAX_INFERRED)],
+            episodes=[Episode(**row) for row in search.best(Shelf.EPISODES, _MAX_INFERRED)],
+            localized_notices=search.notices,
+        )
+
+    def pack(self, question: str) -> str | None:
+        """What goes to the model with this question when the notebook is attached, if anything."""
+        return write_pack(self.recall(question))
+
+    def index(self) -> Index:
+        """One short line a note: what an assistant loads first."""
+        self.require_enabled()
+        active = self._notes.listed("active")
+        notes = sorted((note for note in active if note.kind == "fact"), key=lambda note: note.used, reverse=True)
+        return Index(
+            instructions=[IndexEntry(id=note.id, line=note.text) for note in self._notes.instructions()],
+            notes=[IndexEntry(id=note.id, line=_index_line(note)) for note in notes[:_INDEX_LINES]],
+            omitted=len(notes[_INDEX_LINES:]),
+        )
+
+    def notes(self, state: State | None = "active") -> list[Note]:
+        """Instructions first, then the newest. None lists every state."""
+        self._require_layer()
+        return self._notes.listed(state)
+
+    def episodes(self) -> list[Episode]:
+        """Newest first."""
+        self._require_layer()
+        return [Episode(**row) for row in self._scope.query(f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended DESC")]
+
+    def facts(self) -> list[Fact]:
+        """The most confident first, so the dormant come last."""
+        self._require_layer()
+        query = f"SELECT * FROM facts WHERE {MINE} ORDER BY confidence DESC, key, value"
+        return [Fact(**row) for row in self._scope.query(query)]
+
+    def patterns(self, *, decided_too: bool = False) -> list[Pattern]:
+        """The queue, oldest first."""
+        self._require_layer()
+        query = f"SELECT * FROM patterns WHERE {MINE} AND (state = 'pending' OR :decided_too) ORDER BY rowid"
+        return [Pattern(**row) for row in self._scope.query(query, decided_too=decided_too)]
+
+    def approve(self, pattern_id: str) -> Remembered:
+        """Make a note of a waiting pattern. Until then, nothing uses it."""
+        pattern = self._waiting(pattern_id)
+        draft = Draft(self._scope, pattern.sentence[wording_language(pattern.question)], "pattern")
+        similar = self._similar(draft)
+        with self._scope.changing() as rows:
+            note_id, duplicate = self._notes.save(rows, draft, "fact")
+            rows.update("patterns", pattern.id, state="approved")
+        return _remembered(note_id, duplicate, similar)
+
+    def reject(self, pattern_id: str) -> None:
+        """It leaves the queue, and is not proposed again."""
+        pattern = self._waiting(pattern_id)
+        with self._scope.changing() as rows:
+            rows.update("patterns", pattern.id, state="rejected")
+
+    def _waiting(self, pattern_id: str) -> Pattern:
+        self.require_enabled()
+        for pattern in self.patterns():
+            if pattern.id == pattern_id:
+                return pattern
+        raise AtlasError(f"No pattern '{pattern_id}' is waiting. See the queue with: atlas notebook patterns")
+
+    def _similar(self, draft: Draft) -> list[ScoredNote]:
+        search = Search(self._scope, draft.text)
+        shelves = (Shelf.INSTRUCTIONS, Shelf.NOTES)
+        return [
+            ScoredNote(**row) for shelf in shelves for row in search.best(shelf, _MAX_SIMILAR, margin=_SIMILAR_MARGIN)
+        ]
+
+    def _require_layer(self) -> None:
+        if not self._switched_on:
+            raise AtlasError("The notebook is switched off by ATLAS_NOTEBOOK=off. Unset that variable to use it.")
+
+
+def _remembered(note_id: str, duplicate: bool, similar: list[ScoredNote]) -> Remembered:
+    return Remembered(id=note_id, duplicate=duplicate, similar=[note for note in similar if note.id != note_id])
+
+
+def _index_line(note: Note) -> str:
+    return note.summary if note.summary and not note.stale else opening(note.text, _OPENING_CHARACTERS)

@@ -1,0 +1,79 @@
+"""One home's notebooks, which share a SQLite file."""
+
+import re
+import tomllib
+import weakref
+from collections.abc import Callable
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock, Timeout
+
+from atlas.answering import Endpoint
+from atlas.database import LOCAL_OWNER, transaction
+from atlas.errors import AtlasError
+from atlas.notebook.dream import DreamReport, QuestionsSince, run_dream
+from atlas.notebook.migrations import MIGRATIONS
+from atlas.notebook.notebook import Notebook
+from atlas.notebook.scope import Scope
+from atlas.wording import Language, say
+from ingest import canonical
+
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+class Notebooks:
+    def __init__(self, path: Path, embedder_name: str, *, switched_on: bool, clock: Callable[[], datetime]) -> None:
+        self.switched_on = switched_on
+        self._path = path
+        self._embedder = embedder_name
+        self._clock = clock
+
+    def open(self, owner: str, name: str) -> Notebook:
+        name = canonical(name).lower()
+        if not _NAME.fullmatch(name):
+            raise AtlasError(f"'{name}' cannot name a notebook. Use up to 64 letters, digits, dots and hyphens.")
+        return Notebook(self._scope(owner, name), switched_on=self.switched_on)
+
+    def names(self, owner: str) -> list[str]:
+        """The owner's notebooks that were ever enabled."""
+        return [name for _, name in self._select("owner = ? ORDER BY notebook", owner)]
+
+    def example(self, language: Language) -> Notebook:
+        """Twelve notes to try, in a temporary file that lasts as long as the object returned."""
+        folder = TemporaryDirectory(prefix="atlas-example-")
+        scope = Scope(Path(folder.name) / self._path.name, LOCAL_OWNER, "example", self._embedder, self._clock)
+        notebook = Notebook(scope, switched_on=self.switched_on)
+        weakref.finalize(notebook, folder.cleanup)
+        notebook.enable()
+        notes = tomllib.loads((files(__package__) / "example.toml").read_text(encoding="utf-8"))[language]
+        for text in [*notes["instructions"], *notes["facts"]]:
+            notebook.remember(text, instruction=text in notes["instructions"], origin="example")
+        return notebook
+
+    def dream(self, questions_since: QuestionsSince, endpoint: Endpoint | None) -> DreamReport:
+        """Consolidate and tidy every enabled notebook, unless another process is doing so."""
+        if not self.switched_on:
+            return DreamReport(localized_notices=[say("dream.switched_off")])
+        enabled = self._select("enabled_since IS NOT NULL ORDER BY owner, notebook")
+        if not enabled:
+            return DreamReport(localized_notices=[say("dream.none_enabled")])
+        try:
+            # The system releases this lock when its holder dies, so a killed run blocks no other.
+            lock = FileLock(self._path.with_suffix(".dream.lock")).acquire(blocking=False)
+        except Timeout:
+            return DreamReport(localized_notices=[say("dream.already_running")])
+        with lock:
+            return run_dream([self._scope(*identity) for identity in enabled], questions_since, endpoint, self._clock())
+
+    def _scope(self, owner: str, name: str) -> Scope:
+        return Scope(self._path, owner, name, self._embedder, self._clock)
+
+    def _select(self, where: str, *values: str) -> list[tuple[str, str]]:
+        """The one query that looks across notebooks. It reads their names, and nothing that they hold."""
+        if not self.switched_on or not self._path.exists():
+            return []
+        with transaction(self._path, MIGRATIONS) as database:
+            return database.execute(f"SELECT owner, notebook FROM notebooks WHERE {where}", values).fetchall()

@@ -1,0 +1,80 @@
+"""Searches one notebook's entries, keeping their indexes in memory until the notebook changes."""
+
+from enum import Enum
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from atlas.encoders import DEFAULT_EMBEDDER, Embedder
+from atlas.notebook.ranking import Query, Ranking
+from atlas.notebook.records import DORMANT_BELOW
+from atlas.notebook.scope import MINE, Row, Scope
+from atlas.notebook.words import asked_keys
+from atlas.wording import Localized, say
+
+
+class Shelf(Enum):
+    """What can be found: a table, and which of its rows."""
+
+    NOTES = ("notes", "kind = 'fact' AND state = 'active'")
+    INSTRUCTIONS = ("notes", "kind = 'instruction' AND state = 'active'")
+    EPISODES = ("episodes", "TRUE")
+    FACTS = ("facts", f"confidence >= {DORMANT_BELOW}")
+
+    def __init__(self, table: str, condition: str) -> None:
+        self.table = table
+        self.condition = condition
+
+
+class Search:
+    """One text, looked for on any shelves. It is embedded only if one of them holds something."""
+
+    def __init__(self, scope: Scope, text: str) -> None:
+        self._scope = scope
+        self._text = text
+        self._revision = scope.settings()["revision"]
+        self.notices: list[Localized] = []
+
+    def best(self, shelf: Shelf, count: int, *, margin: float = 0.0) -> list[Row]:
+        """Rows with their `score`, best first."""
+        ranking = self._ranking(shelf)
+        if ranking is None:
+            return []
+        if ranking.without_vectors:
+            self.notices.append(say(f"recall.unembedded_{shelf.table}", count=ranking.without_vectors))
+        scores = ranking.best(self._query, count, margin=margin)
+        rows = self._scope.query(
+            f"""SELECT {shelf.table}.* FROM json_each(:ids) AS best CROSS JOIN {shelf.table}
+            ON {shelf.table}.id = best.value WHERE {MINE} AND {shelf.condition} ORDER BY best.key""",
+            ids=list(scores),
+        )
+        return [row | {"score": scores[row["id"]]} for row in rows]
+
+    @cached_property
+    def _query(self) -> Query:
+        embedder, calibrated = Embedder(self._scope.embedder), self._scope.embedder == DEFAULT_EMBEDDER
+        if embedder.notice:
+            self.notices.append(embedder.notice)
+        if not calibrated:
+            self.notices.append(say("recall.other_embedder", embedder=self._scope.embedder))
+        return Query(asked_keys(self._text), embedder.embed_question(self._text), calibrated)
+
+    def _ranking(self, shelf: Shelf) -> Ranking | None:
+        scope = self._scope
+        built = _built(scope.path, scope.owner, scope.name, scope.embedder)
+        if shelf in built and (latest := built[shelf])[0] == self._revision:
+            return latest[1]
+        # Newest first, which is how ties are then settled. Another embedder's vector is as good as none.
+        rows = scope.query(
+            f"""SELECT id, keys, iif(embedder = :embedder, vector, NULL) AS vector FROM {shelf.table}
+            WHERE {MINE} AND {shelf.condition} ORDER BY rowid DESC""",
+            embedder=scope.embedder,
+        )
+        ranking = Ranking(*([row[column] for row in rows] for column in ("id", "keys", "vector"))) if rows else None
+        built[shelf] = (self._revision, ranking)
+        return ranking
+
+
+@lru_cache(maxsize=32)
+def _built(path: Path, owner: str, notebook: str, embedder: str) -> dict[Shelf, tuple[int, Ranking | None]]:
+    """One notebook's indexes, each with the revision that it was built from."""
+    return {}

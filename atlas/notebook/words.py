@@ -1,0 +1,81 @@
+"""Reads a short text in Spanish, English, Catalan or French: its language, its search keys and its cues."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from atlas.library.search_keys import fold_accents, search_keys, words
+from atlas.wording import Language
+from ingest.language import word_frequency
+
+LISTS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
+LANGUAGES: dict[str, str] = LISTS["languages"]
+
+_STOP_LISTS = {"en": "STOPWORDS_EN_PLUS", "es": "STOPWORDS_SPANISH", "fr": "STOPWORDS_FRENCH"}
+_UNKNOWN_WORD = 2.5
+
+
+def language_of(text: str) -> str:
+    """By which makes its words likelier. General detectors misread short texts."""
+    found = words(text)
+    return max(LANGUAGES, key=lambda code: sum(max(_UNKNOWN_WORD, word_frequency(word, code)) for word in found))
+
+
+def content_words(text: str) -> list[str]:
+    skipped = _function_words(language_of(text))
+    return [word for word in words(text) if fold_accents(word) not in skipped]
+
+
+def wording_language(text: str) -> Language:
+    """Of the two languages that Atlas writes, the one for the author of this text."""
+    return "es" if language_of(text) in ("es", "ca") else "en"
+
+
+def distinctive_words(text: str) -> list[str]:
+    """The rarest in the language first."""
+    language = language_of(text)
+    spelled = dict.fromkeys(word for word in content_words(text) if word.isalpha())
+    return sorted(spelled, key=lambda word: word_frequency(word, language))
+
+
+def stored_keys(text: str, keywords: str = "") -> str:
+    """Each key names its language, so that one language's endings are never cut from another's words."""
+    language = language_of(text)
+    own = [key for word in content_words(text) for key in _keys(word, language)]
+    added = {key for word in content_words(keywords) for key in _keys(word, language)}
+    return " ".join([*own, *sorted(added.difference(own))])
+
+
+def asked_keys(question: str) -> list[list[str]]:
+    """For each word, the keys that it would have in a note of any language."""
+    return [[key for code in LANGUAGES for key in _keys(word, code)] for word in dict.fromkeys(content_words(question))]
+
+
+def opening(text: str, characters: int) -> str:
+    """The whole text if it fits, or else as many words as do and an ellipsis."""
+    if len(text) <= characters:
+        return text
+    return (text[:characters].rpartition(" ")[0] or text[: characters - 1]).rstrip(",;:") + "…"
+
+
+def has_cue(kind: Literal["complaint", "thanks", "health"], text: str) -> bool:
+    return bool(_cue(kind).search(fold_accents(text).replace("’", "'")))
+
+
+def _keys(word: str, language: str) -> list[str]:
+    return [f"{language}:{key}" for key in search_keys(word, language)]
+
+
+@cache
+def _cue(kind: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(LISTS['cues'][kind])})\b")
+
+
+@cache
+def _function_words(language: str) -> frozenset[str]:
+    from bm25s import stopwords  # Listing or forgetting a note should not pay for this import.
+
+    listed = getattr(stopwords, _STOP_LISTS.get(language, ""), ())
+    return frozenset(map(fold_accents, [*listed, *LISTS["function_words"][language].split()]))
