@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from atlas.cli import asking, auditing, corpora, evaluating, serving, transcript
+from atlas.cli import asking, auditing, corpora, evaluating, notebook, serving, transcript
 from atlas.cli.terminal import report
 from atlas.errors import AtlasError
 
@@ -20,6 +20,8 @@ commands = typer.Typer(
 for module in (serving, corpora, asking, auditing, evaluating):
     commands.add_typer(module.commands)
 commands.add_typer(transcript.commands, name="transcript")
+commands.add_typer(notebook.commands, name="notebook")
+commands.add_typer(notebook.top_level)
 
 
 def main() -> None:

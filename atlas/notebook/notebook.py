@@ -26,8 +26,6 @@ from ingest import canonical
 DEFAULT_NAME = "default"
 
 _MAX_SIMILAR = 5
-# A note that might contradict a new one is closer to it than a note that merely bears on a question.
-_SIMILAR_MARGIN = 0.12
 _MAX_INFERRED = 3
 _INDEX_LINES = 100
 _OPENING_CHARACTERS = 80
@@ -189,11 +187,10 @@ class Notebook:
         raise AtlasError(f"No pattern '{pattern_id}' is waiting. See the queue with: atlas notebook patterns")
 
     def _similar(self, draft: Draft) -> list[ScoredNote]:
+        """A note that might contradict a new one is closer to it than one that merely bears on a question."""
         search = Search(self._scope, draft.text)
         shelves = (Shelf.INSTRUCTIONS, Shelf.NOTES)
-        return [
-            ScoredNote(**row) for shelf in shelves for row in search.best(shelf, _MAX_SIMILAR, margin=_SIMILAR_MARGIN)
-        ]
+        return [ScoredNote(**row) for shelf in shelves for row in search.best(shelf, _MAX_SIMILAR, closely=True)]
 
     def _require_layer(self) -> None:
         if not self._switched_on:

@@ -8,7 +8,7 @@ from atlas.encoders import DEFAULT_EMBEDDER, Embedder
 from atlas.notebook.ranking import Query, Ranking
 from atlas.notebook.records import DORMANT_BELOW
 from atlas.notebook.scope import MINE, Row, Scope
-from atlas.notebook.words import asked_keys
+from atlas.notebook.words import asked_keys, name_keys
 from atlas.wording import Localized, say
 
 
@@ -34,14 +34,14 @@ class Search:
         self._revision = scope.settings()["revision"]
         self.notices: list[Localized] = []
 
-    def best(self, shelf: Shelf, count: int, *, margin: float = 0.0) -> list[Row]:
+    def best(self, shelf: Shelf, count: int, *, closely: bool = False) -> list[Row]:
         """Rows with their `score`, best first."""
         ranking = self._ranking(shelf)
         if ranking is None:
             return []
         if ranking.without_vectors:
             self.notices.append(say(f"recall.unembedded_{shelf.table}", count=ranking.without_vectors))
-        scores = ranking.best(self._query, count, margin=margin)
+        scores = ranking.best(self._query, count, closely=closely)
         rows = self._scope.query(
             f"""SELECT {shelf.table}.* FROM json_each(:ids) AS best CROSS JOIN {shelf.table}
             ON {shelf.table}.id = best.value WHERE {MINE} AND {shelf.condition} ORDER BY best.key""",
@@ -56,7 +56,7 @@ class Search:
             self.notices.append(embedder.notice)
         if not calibrated:
             self.notices.append(say("recall.other_embedder", embedder=self._scope.embedder))
-        return Query(asked_keys(self._text), embedder.embed_question(self._text), calibrated)
+        return Query(asked_keys(self._text), name_keys(self._text), embedder.embed_question(self._text), calibrated)
 
     def _ranking(self, shelf: Shelf) -> Ranking | None:
         scope = self._scope

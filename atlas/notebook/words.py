@@ -15,6 +15,7 @@ LANGUAGES: dict[str, str] = LISTS["languages"]
 
 _STOP_LISTS = {"en": "STOPWORDS_EN_PLUS", "es": "STOPWORDS_SPANISH", "fr": "STOPWORDS_FRENCH"}
 _UNKNOWN_WORD = 2.5
+_WORD_IN_MID_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
 
 
 def language_of(text: str) -> str:
@@ -51,6 +52,12 @@ def stored_keys(text: str, keywords: str = "") -> str:
 def asked_keys(question: str) -> list[list[str]]:
     """For each word, the keys that it would have in a note of any language."""
     return [[key for code in LANGUAGES for key in _keys(word, code)] for word in dict.fromkeys(content_words(question))]
+
+
+def name_keys(question: str) -> list[str]:
+    """The keys of the words that are capitalised in mid-sentence."""
+    names = [word for word in _WORD_IN_MID_SENTENCE.findall(question) if word.istitle()]
+    return [key for name in names for code in LANGUAGES for key in _keys(name.lower(), code)]
 
 
 def opening(text: str, characters: int) -> str:

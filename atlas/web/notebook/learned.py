@@ -1,0 +1,46 @@
+"""The tabs that show what dream made: facts, episodes and the queue of patterns."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from atlas.notebook import Episode, Fact, Notebook
+from atlas.web.display import show, show_text, t
+from atlas.web.notebook.controls import act, delete_button, entry_row, one_page
+
+
+def learned_tab(notebook: Notebook) -> None:
+    facts, episodes = notebook.facts(), notebook.episodes()
+    if awake := [fact for fact in facts if not fact.dormant]:
+        show_text(t("fact.heading"), "heading")
+        _deletable(notebook, "notebook.fact", one_page(awake, "facts"))
+    if dormant := [fact for fact in facts if fact.dormant]:
+        with st.expander(t("fact.dormant", count=len(dormant)), key="group-dormant"):
+            _deletable(notebook, "notebook.fact", one_page(dormant, "dormant"))
+    if episodes:
+        show_text(t("episode.heading"), "heading")
+        _deletable(notebook, "notebook.episode", one_page(episodes, "episodes"))
+    else:
+        show_text(t("episode.none" if notebook.status().learns else "episode.not_learning"), "notice")
+
+
+def patterns_tab(notebook: Notebook) -> None:
+    patterns = notebook.patterns()
+    if not patterns:
+        show_text(t("pattern.none" if notebook.status().learns else "episode.not_learning"), "notice")
+        return
+    show_text(t("pattern.intro"), "meta")
+    for pattern in one_page(patterns, "patterns"):
+        with entry_row(pattern.id):
+            show("notebook.pattern", pattern)
+            if st.button(t("pattern.approve"), key=f"approve-{pattern.id}"):
+                act(notebook.approve, pattern.id)
+            if st.button(t("pattern.reject"), key=f"reject-{pattern.id}"):
+                act(notebook.reject, pattern.id)
+
+
+def _deletable(notebook: Notebook, macro: str, entries: Sequence[Fact | Episode]) -> None:
+    for entry in entries:
+        with entry_row(entry.id):
+            show(macro, entry)
+            delete_button(notebook, entry.id)

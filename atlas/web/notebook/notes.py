@@ -1,0 +1,90 @@
+"""The tab where notes are written, edited, restored and deleted."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from atlas.notebook import Note, Notebook, Remembered
+from atlas.web.display import show, show_text, t
+from atlas.web.notebook.controls import act, delete_button, entry_row, one_page
+
+
+@dataclass(frozen=True, slots=True)
+class _JustSaved:
+    text: str
+    result: Remembered
+
+
+def notes_tab(notebook: Notebook) -> None:
+    enabled, notes = notebook.enabled, notebook.notes(None)
+    active = [note for note in notes if note.state == "active"]
+    if enabled:
+        _new_note_form(notebook)
+        _offer_to_replace(notebook, {note.id for note in active})
+        if not active:
+            show_text(t("note.none"), "notice")
+    for kind, heading in [("instruction", t("note.instructions")), ("fact", t("note.notes"))]:
+        if of_kind := [note for note in active if note.kind == kind]:
+            show_text(heading, "heading")
+            for note in one_page(of_kind, kind):
+                _note_row(notebook, note, editable=enabled)
+    for state in ("archived", "replaced"):
+        if retired := [note for note in notes if note.state == state]:
+            with st.expander(t(f"note.{state}", count=len(retired)), key=f"group-{state}"):
+                for note in one_page(retired, state):
+                    _note_row(notebook, note, editable=enabled)
+
+
+def _new_note_form(notebook: Notebook) -> None:
+    # A new key empties the form once a note is saved. A refused one stays in it, to be corrected.
+    saved = st.session_state.setdefault("notes_saved", 0)
+    with st.form("new_note", border=False):
+        text = st.text_input(t("note.new"), placeholder=t("note.placeholder"), key=f"new-note-{saved}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            submitted = st.form_submit_button(t("note.remember"), type="primary")
+            instruction = st.checkbox(t("note.is_instruction"), key=f"new-kind-{saved}")
+    if submitted:
+        act(_remember, notebook, text, instruction)
+
+
+def _remember(notebook: Notebook, text: str, instruction: bool) -> None:
+    result = notebook.remember(text, instruction=instruction)
+    st.session_state.just_saved = _JustSaved(text, result)
+    st.session_state.saved_message = "note.duplicate" if result.duplicate else "note.saved"
+    st.session_state.notes_saved += 1
+
+
+def _offer_to_replace(notebook: Notebook, active: set[str]) -> None:
+    """The offer stands until the user answers it, or the notes that it names are gone."""
+    if message := st.session_state.pop("saved_message", None):
+        show_text(t(message), "notice")
+    saved: _JustSaved | None = st.session_state.get("just_saved")
+    if not saved or saved.result.id not in active:
+        return
+    if similar := [note for note in saved.result.similar if note.id in active]:
+        with st.container(border=True):
+            show_text(t("note.similar"), "meta")
+            for note in similar:
+                with entry_row(f"similar-{note.id}"):
+                    show("notebook.note", note)
+                    if st.button(t("note.supersede"), key=f"supersede-{note.id}"):
+                        act(notebook.replace, note.id, saved.text)
+            if st.button(t("note.keep_all")):
+                act(st.session_state.pop, "just_saved")
+
+
+def _note_row(notebook: Notebook, note: Note, *, editable: bool) -> None:
+    with entry_row(note.id):
+        show("notebook.note", note)
+        if editable and note.state == "active":
+            _edit_button(notebook, note)
+        if editable and note.state == "archived" and st.button(t("note.restore"), key=f"restore-{note.id}"):
+            act(notebook.restore, note.id)
+        delete_button(notebook, note.id)
+
+
+def _edit_button(notebook: Notebook, note: Note) -> None:
+    with st.popover(t("note.edit"), type="tertiary", key=f"edit-{note.id}"), st.form(f"form-{note.id}", border=False):
+        text = st.text_area(t("note.wording"), note.text, width=420)
+        if st.form_submit_button(t("note.replace")):
+            act(notebook.replace, note.id, text)

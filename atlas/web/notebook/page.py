@@ -1,0 +1,108 @@
+"""The Notebook page: which notebook, whether it is on, and its tabs."""
+
+import streamlit as st
+
+from atlas import Atlas
+from atlas.notebook import Notebook
+from atlas.web.display import language, shared_atlas, show, show_text, t
+from atlas.web.notebook.controls import act
+from atlas.web.notebook.learned import learned_tab, patterns_tab
+from atlas.web.notebook.notes import notes_tab
+
+
+def notebook_page() -> None:
+    atlas = shared_atlas()
+    st.title(t("notebook.title"), anchor=False)
+    show_text(t("notebook.intro"), "lead")
+    if not atlas.settings.notebook:
+        show_text(t("notebook.switched_off"), "notice")
+    elif "example_notebook" in st.session_state:
+        _example(st.session_state.example_notebook)
+    else:
+        _own(atlas)
+
+
+def _example(notebook: Notebook) -> None:
+    show_text(t("notebook.example"), "notice")
+    if st.button(t("notebook.leave_example")):
+        act(st.session_state.pop, "example_notebook")
+    _tabs(notebook, ["notes", "recall"])
+
+
+def _own(atlas: Atlas) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        notebook = atlas.notebook(_chosen_name(atlas))
+        enabled = notebook.enabled
+        if enabled and st.button(t("notebook.disable")):
+            act(notebook.disable)
+        if not enabled and st.button(t("notebook.enable"), type="primary"):
+            act(notebook.enable)
+        wants_example = st.button(t("notebook.try_example"))
+    if wants_example:
+        with st.spinner(t("notebook.preparing")):
+            st.session_state.example_notebook = atlas.notebooks.example(language())
+        st.rerun()
+    if enabled:
+        _dream_controls(atlas, notebook)
+        _tabs(notebook, ["notes", "recall", "learned", "patterns"])
+    elif notebook.notes(None) or notebook.episodes() or notebook.facts():
+        show_text(t("notebook.disabled_kept"), "notice")
+        _tabs(notebook, ["notes", "learned"])
+    else:
+        show_text(t("notebook.disabled"), "notice")
+
+
+def _chosen_name(atlas: Atlas) -> str:
+    names = list(dict.fromkeys(["default", *atlas.notebooks.names(atlas.owner)]))
+    chosen = st.selectbox(
+        t("notebook.choose"),
+        names,
+        help=t("notebook.choose_help"),
+        accept_new_options=True,
+        key="notebook_name",
+        persist_state="session",
+        width=240,
+    )
+    return chosen or "default"
+
+
+def _dream_controls(atlas: Atlas, notebook: Notebook) -> None:
+    status = notebook.status()
+    # The key holds the stored value, so that a change made elsewhere is shown and not undone.
+    key = f"learn-{status.name}-{status.learns}"
+    if st.toggle(t("notebook.learn"), status.learns, help=t("notebook.learn_help"), key=key) != status.learns:
+        act(lambda: notebook.enable(learn=not status.learns))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pressed = st.button(t("dream.run"))
+        show("notebook.last_dream", status.last_dream)
+    if pressed:
+        with st.spinner(t("dream.working")):
+            st.session_state.dream_report = atlas.dream()
+        st.rerun()
+    with st.container():  # Always there, or the tabs below would lose their place when the report goes.
+        if report := st.session_state.pop("dream_report", None):
+            show("notebook.dream_report", report)
+
+
+def _recall_tab(notebook: Notebook) -> None:
+    question = st.text_input(t("recall.question"), placeholder=t("recall.placeholder"), key="recall_question")
+    if any(map(str.isalnum, question)):
+        show("notebook.recall", notebook.recall(question))
+        if pack := notebook.pack(question):
+            with st.expander(t("recall.pack")):
+                show("notebook.pack", pack)
+    else:
+        show_text(t("recall.hint"), "meta")
+    index = notebook.index()
+    if index.instructions or index.notes:
+        with st.expander(t("recall.index")):
+            show("notebook.index", index)
+
+
+_TABS = {"notes": notes_tab, "recall": _recall_tab, "learned": learned_tab, "patterns": patterns_tab}
+
+
+def _tabs(notebook: Notebook, names: list[str]) -> None:
+    for name, tab in zip(names, st.tabs([t(f"notebook.tab_{name}") for name in names]), strict=True):
+        with tab:
+            _TABS[name](notebook)
