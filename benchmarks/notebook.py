@@ -16,7 +16,7 @@ import numpy as np
 
 from atlas import Atlas
 from atlas.notebook import Notebook
-from atlas.notebook.scope import Scope
+from atlas.notebook.store import Store
 from atlas.notebook.words import stored_keys
 
 # The constants of atlas/notebook/ranking.py were chosen on these stores.
@@ -89,13 +89,13 @@ def large_notebook(home: Path, notes: Sequence[Record]) -> Notebook:
     atlas = Atlas(home, clock=lambda: datetime(2030, 1, 1, tzinfo=UTC) + timedelta(days=next(days)))
     notebook = atlas.notebook("large")
     notebook.enable()
-    scope = Scope(
+    store = Store(
         home / "notebook.sqlite", atlas.owner, notebook.name, atlas.settings.embedder, lambda: datetime.now(UTC)
     )
     texts = [note["text"] for note in notes]
-    real = list(zip(texts, map(stored_keys, texts), scope.embed(texts), strict=True))
-    noise, now = np.random.default_rng(0), scope.clock()
-    with scope.changing() as rows:
+    real = list(zip(texts, map(stored_keys, texts), store.embed(texts), strict=True))
+    noise, now = np.random.default_rng(0), store.clock()
+    with store.changing() as rows:
         for number, (text, keys, vector) in enumerate(islice(cycle(real), LARGE_STORE)):
             moved = vector + noise.normal(0, 0.01, len(vector)).astype(np.float32)
             rows.insert(
@@ -108,7 +108,7 @@ def large_notebook(home: Path, notes: Sequence[Record]) -> Notebook:
                 used=now,
                 fingerprint=str(number),
                 keys=keys,
-                embedder=scope.embedder,
+                embedder=store.embedder,
                 vector=moved / np.linalg.norm(moved),
             )
     return notebook

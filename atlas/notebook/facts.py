@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from atlas.notebook.records import DORMANT_BELOW
 from atlas.notebook.sameness import fingerprint
-from atlas.notebook.scope import MINE, Row, Rows
+from atlas.notebook.store import MINE, Row, Rows
 from atlas.notebook.vocabulary import VOCABULARY
 from atlas.notebook.words import stored_keys
 from atlas.turn import new_id

@@ -17,8 +17,8 @@ from atlas.notebook.records import (
     State,
     Status,
 )
-from atlas.notebook.scope import MINE, Scope
 from atlas.notebook.search import Search, Shelf
+from atlas.notebook.store import MINE, Store
 from atlas.notebook.words import opening, wording_language
 from atlas.retrieval import Window
 from ingest import canonical
@@ -34,18 +34,18 @@ _OPENING_CHARACTERS = 80
 class Notebook:
     """While it is disabled its entries can be read and forgotten, and nothing else."""
 
-    def __init__(self, scope: Scope, *, switched_on: bool) -> None:
-        self.name = scope.name
-        self._scope = scope
+    def __init__(self, store: Store, *, switched_on: bool) -> None:
+        self.name = store.name
+        self._store = store
         self._switched_on = switched_on
-        self._notes = Notes(scope)
+        self._notes = Notes(store)
 
     @property
     def enabled(self) -> bool:
         return self.status().enabled
 
     def status(self) -> Status:
-        settings = self._scope.settings() if self._switched_on else {}
+        settings = self._store.settings() if self._switched_on else {}
         return Status(
             name=self.name,
             enabled=bool(settings.get("enabled_since")),
@@ -58,19 +58,19 @@ class Notebook:
         """`learn` says whether dream consolidates conversations held from now on. None leaves that as it is."""
         self._require_layer()
         learns = self.status().learns if learn is None else learn
-        with self._scope.changing() as rows:
+        with self._store.changing() as rows:
             if not rows.run(f"SELECT 1 FROM notebooks WHERE {MINE}"):
                 rows.insert("notebooks", learns=learns)
             rows.run(
                 f"""UPDATE notebooks SET enabled_since = coalesce(enabled_since, :now), learns = :learns,
                 learning_since = iif(:learns, coalesce(learning_since, :now), NULL) WHERE {MINE}""",
-                now=self._scope.clock(),
+                now=self._store.clock(),
                 learns=learns,
             )
 
     def disable(self) -> None:
         self._require_layer()
-        self._scope.query(f"UPDATE notebooks SET enabled_since = NULL, learning_since = NULL WHERE {MINE}")
+        self._store.query(f"UPDATE notebooks SET enabled_since = NULL, learning_since = NULL WHERE {MINE}")
 
     def require_enabled(self) -> None:
         self._require_layer()
@@ -81,16 +81,16 @@ class Notebook:
     def remember(self, text: str, *, instruction: bool = False, origin: Origin = "user") -> Remembered:
         """Save one sentence, unless nearly the same one is there."""
         self.require_enabled()
-        draft = Draft(self._scope, text, origin)
+        draft = Draft(self._store, text, origin)
         similar = self._similar(draft)
-        with self._scope.changing() as rows:
+        with self._store.changing() as rows:
             note_id, duplicate = self._notes.save(rows, draft, "instruction" if instruction else "fact")
         return _remembered(note_id, duplicate, similar)
 
     def replace(self, note_id: str, text: str, *, origin: Origin = "user") -> Remembered:
         """The new wording gets an id of its own, and the old note stays as history."""
         self.require_enabled()
-        draft, old = Draft(self._scope, text, origin), canonical(note_id)
+        draft, old = Draft(self._store, text, origin), canonical(note_id)
         similar = [note for note in self._similar(draft) if note.id != old]
         return _remembered(*self._notes.replace(old, draft), similar)
 
@@ -102,20 +102,20 @@ class Notebook:
         """Delete a note, an episode, a fact or a pattern, at once and for good."""
         self._require_layer()
         entry_id = canonical(entry_id)
-        if not self._scope.settings():
+        if not self._store.settings():
             raise unknown_entry(entry_id)
-        with self._scope.changing() as rows:
+        with self._store.changing() as rows:
             if not self._notes.forget(rows, entry_id) and not any(
                 rows.run(f"DELETE FROM {table} WHERE {MINE} AND id = :id RETURNING id", id=entry_id)
                 for table in ("episodes", "facts", "patterns")
             ):
                 raise unknown_entry(entry_id)
-        self._scope.empty_log()
+        self._store.empty_log()
 
     def recall(self, question: str) -> Recall:
         """The instructions, and whatever bears on the question. No model is called."""
         self.require_enabled()
-        search = Search(self._scope, Window.of(question).current)
+        search = Search(self._store, Window.of(question).current)
         notes = [ScoredNote(**row) for row in search.best(Shelf.NOTES, MAX_NOTES)]
         self._notes.mark_used(notes)
         return Recall(
@@ -149,26 +149,26 @@ class Notebook:
     def episodes(self) -> list[Episode]:
         """Newest first."""
         self._require_layer()
-        return [Episode(**row) for row in self._scope.query(f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended DESC")]
+        return [Episode(**row) for row in self._store.query(f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended DESC")]
 
     def facts(self) -> list[Fact]:
         """The most confident first, so the dormant come last."""
         self._require_layer()
         query = f"SELECT * FROM facts WHERE {MINE} ORDER BY confidence DESC, key, value"
-        return [Fact(**row) for row in self._scope.query(query)]
+        return [Fact(**row) for row in self._store.query(query)]
 
     def patterns(self, *, decided_too: bool = False) -> list[Pattern]:
         """The queue, oldest first."""
         self._require_layer()
         query = f"SELECT * FROM patterns WHERE {MINE} AND (state = 'pending' OR :decided_too) ORDER BY rowid"
-        return [Pattern(**row) for row in self._scope.query(query, decided_too=decided_too)]
+        return [Pattern(**row) for row in self._store.query(query, decided_too=decided_too)]
 
     def approve(self, pattern_id: str) -> Remembered:
         """Make a note of a waiting pattern. Until then, nothing uses it."""
         pattern = self._waiting(pattern_id)
-        draft = Draft(self._scope, pattern.sentence[wording_language(pattern.question)], "pattern")
+        draft = Draft(self._store, pattern.sentence[wording_language(pattern.question)], "pattern")
         similar = self._similar(draft)
-        with self._scope.changing() as rows:
+        with self._store.changing() as rows:
             note_id, duplicate = self._notes.save(rows, draft, "fact")
             rows.update("patterns", pattern.id, state="approved")
         return _remembered(note_id, duplicate, similar)
@@ -176,7 +176,7 @@ class Notebook:
     def reject(self, pattern_id: str) -> None:
         """It leaves the queue, and is not proposed again."""
         pattern = self._waiting(pattern_id)
-        with self._scope.changing() as rows:
+        with self._store.changing() as rows:
             rows.update("patterns", pattern.id, state="rejected")
 
     def _waiting(self, pattern_id: str) -> Pattern:
@@ -188,7 +188,7 @@ class Notebook:
 
     def _similar(self, draft: Draft) -> list[ScoredNote]:
         """A note that might contradict a new one is closer to it than one that merely bears on a question."""
-        search = Search(self._scope, draft.text)
+        search = Search(self._store, draft.text)
         shelves = (Shelf.INSTRUCTIONS, Shelf.NOTES)
         return [ScoredNote(**row) for shelf in shelves for row in search.best(shelf, _MAX_SIMILAR, closely=True)]
 

@@ -17,7 +17,7 @@ from atlas.errors import AtlasError
 from atlas.notebook.dream import DreamReport, QuestionsSince, run_dream
 from atlas.notebook.migrations import MIGRATIONS
 from atlas.notebook.notebook import Notebook
-from atlas.notebook.scope import Scope
+from atlas.notebook.store import Store
 from atlas.wording import Language, say
 from ingest import canonical
 
@@ -35,7 +35,7 @@ class Notebooks:
         name = canonical(name).lower()
         if not _NAME.fullmatch(name):
             raise AtlasError(f"'{name}' cannot name a notebook. Use up to 64 letters, digits, dots and hyphens.")
-        return Notebook(self._scope(owner, name), switched_on=self.switched_on)
+        return Notebook(self._store(owner, name), switched_on=self.switched_on)
 
     def names(self, owner: str) -> list[str]:
         """The owner's notebooks that were ever enabled."""
@@ -44,8 +44,8 @@ class Notebooks:
     def example(self, language: Language) -> Notebook:
         """Twelve notes to try, in a temporary file that lasts as long as the object returned."""
         folder = TemporaryDirectory(prefix="atlas-example-")
-        scope = Scope(Path(folder.name) / self._path.name, LOCAL_OWNER, "example", self._embedder, self._clock)
-        notebook = Notebook(scope, switched_on=self.switched_on)
+        store = Store(Path(folder.name) / self._path.name, LOCAL_OWNER, "example", self._embedder, self._clock)
+        notebook = Notebook(store, switched_on=self.switched_on)
         weakref.finalize(notebook, folder.cleanup)
         notebook.enable()
         notes = tomllib.loads((files(__package__) / "example.toml").read_text(encoding="utf-8"))[language]
@@ -65,11 +65,12 @@ class Notebooks:
             lock = FileLock(self._path.with_suffix(".dream.lock")).acquire(blocking=False)
         except Timeout:
             return DreamReport(localized_notices=[say("dream.already_running")])
-        with lock:
-            return run_dream([self._scope(*identity) for identity in enabled], questions_since, endpoint, self._clock())
+        # While one connection stays open, the run's many small commits need not each fold the log into the file.
+        with lock, transaction(self._path, MIGRATIONS):
+            return run_dream([self._store(*identity) for identity in enabled], questions_since, endpoint, self._clock())
 
-    def _scope(self, owner: str, name: str) -> Scope:
-        return Scope(self._path, owner, name, self._embedder, self._clock)
+    def _store(self, owner: str, name: str) -> Store:
+        return Store(self._path, owner, name, self._embedder, self._clock)
 
     def _select(self, where: str, *values: str) -> list[tuple[str, str]]:
         """The one query that looks across notebooks. It reads their names, and nothing that they hold."""

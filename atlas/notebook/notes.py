@@ -7,7 +7,7 @@ from atlas.encoders import Floats
 from atlas.errors import AtlasError
 from atlas.notebook.records import Kind, Note, Origin, State
 from atlas.notebook.sameness import fingerprint, is_duplicate
-from atlas.notebook.scope import MINE, Rows, Scope
+from atlas.notebook.store import MINE, Rows, Store
 from atlas.notebook.words import stored_keys
 from atlas.turn import new_id
 from ingest import canonical
@@ -22,7 +22,7 @@ _COLUMNS = ", ".join(Note.model_fields)
 class Draft:
     """A text that may be a note. It is embedded here, so that the write lock is never held meanwhile."""
 
-    def __init__(self, scope: Scope, text: str, origin: Origin) -> None:
+    def __init__(self, store: Store, text: str, origin: Origin) -> None:
         self.text = canonical(text)
         if not any(map(str.isalnum, self.text)):
             raise AtlasError("The note is empty. Write one sentence that makes sense on its own.")
@@ -34,16 +34,16 @@ class Draft:
         self.origin = origin
         self.fingerprint = fingerprint(self.text)
         self.keys = stored_keys(self.text)
-        self.vector: Floats = scope.embed([self.text])[0]
+        self.vector: Floats = store.embed([self.text])[0]
 
 
 class Notes:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, store: Store) -> None:
+        self._store = store
 
     def listed(self, state: State | None) -> list[Note]:
         """Instructions first, then the newest."""
-        rows = self._scope.query(
+        rows = self._store.query(
             f"""SELECT {_COLUMNS} FROM notes WHERE {MINE} AND state = coalesce(:state, state)
             ORDER BY kind = 'fact', coalesce(retired, created) DESC, rowid DESC""",
             state=state,
@@ -54,7 +54,7 @@ class Notes:
         query = (
             f"SELECT {_COLUMNS} FROM notes WHERE {MINE} AND kind = 'instruction' AND state = 'active' ORDER BY rowid"
         )
-        return [Note(**row) for row in self._scope.query(query)]
+        return [Note(**row) for row in self._store.query(query)]
 
     def save(self, rows: Rows, draft: Draft, kind: Kind) -> tuple[str, bool]:
         """The id of the note that now says it, and whether that note was there before."""
@@ -64,12 +64,12 @@ class Notes:
         if same:
             self._activate(rows, same, kind if same.state == "archived" or kind == "instruction" else same.kind)
             return same.id, True
-        note_id, now = new_id(), self._scope.clock()
-        rows.insert("notes", id=note_id, kind=kind, created=now, used=now, embedder=self._scope.embedder, **vars(draft))
+        note_id, now = new_id(), self._store.clock()
+        rows.insert("notes", id=note_id, kind=kind, created=now, used=now, embedder=self._store.embedder, **vars(draft))
         return note_id, False
 
     def replace(self, note_id: str, draft: Draft) -> tuple[str, bool]:
-        with self._scope.changing() as rows:
+        with self._store.changing() as rows:
             old = _note(rows, note_id)
             if old.state == "replaced":
                 raise AtlasError(f"Note {note_id} was already replaced by {old.successor}. Replace that one.")
@@ -77,7 +77,7 @@ class Notes:
                 raise AtlasError(f"Note {note_id} is archived. Restore it first: atlas notebook restore {note_id}")
             if old.text == draft.text:
                 return old.id, True
-            rows.update("notes", old.id, state="replaced", retired=self._scope.clock())
+            rows.update("notes", old.id, state="replaced", retired=self._store.clock())
             successor, duplicate = self.save(rows, draft, old.kind)
             rows.update("notes", old.id, successor=successor)
             if old.summary and not duplicate:
@@ -85,7 +85,7 @@ class Notes:
         return successor, duplicate
 
     def restore(self, note_id: str) -> Note:
-        with self._scope.changing() as rows:
+        with self._store.changing() as rows:
             note = _note(rows, note_id)
             if note.state != "archived":
                 raise AtlasError(
@@ -116,14 +116,14 @@ class Notes:
 
     def mark_used(self, notes: Sequence[Note]) -> None:
         """To the nearest day, which spares most recalls a write to disk."""
-        now = self._scope.clock()
+        now = self._store.clock()
         if due := [note.id for note in notes if now - note.used >= timedelta(days=1)]:
             # The unary plus keeps SQLite on the primary key, and off a scan of the whole notebook.
             query = f"UPDATE notes SET used = :now WHERE +{MINE} AND id IN (SELECT value FROM json_each(:ids))"
-            self._scope.query(query, now=now, ids=due)
+            self._store.query(query, now=now, ids=due)
 
     def _activate(self, rows: Rows, note: Note, kind: Kind) -> None:
-        rows.update("notes", note.id, state="active", kind=kind, used=self._scope.clock(), retired=None, successor=None)
+        rows.update("notes", note.id, state="active", kind=kind, used=self._store.clock(), retired=None, successor=None)
 
 
 def unknown_entry(entry_id: str) -> AtlasError:

@@ -7,15 +7,20 @@ from ingest import canonical
 
 MASK = "######"
 
+_LONG = 6
 # Telephone and account numbers are usually written in groups.
-_LONG_NUMBER = re.compile(r"\d(?:[ .-]?\d){5,}")
+_NUMBER = re.compile(r"(?:\d{1,3}:)?\d+(?:[ .-]\d{2,})*")
 _YEAR = r"(?:1\d|20)\d\d"
-_DATE = re.compile(rf"{_YEAR}-[01]\d-[0-3]\d|[0-3]?\d[.-][01]?\d[.-]{_YEAR}|{_YEAR}-{_YEAR}")
+_DATE = rf"{_YEAR}-[01]\d-[0-3]\d|[0-3]?\d[.-][01]\d[.-]{_YEAR}|{_YEAR}-{_YEAR}"
+_DATE_OR_REFERENCE = re.compile(rf"{_DATE}|\d+:\d{{1,3}}(?:[.-]\d{{1,3}}){{0,2}}")
 
 
 def screened(text: str) -> str | None:
     """The text with its long numbers masked, or None if it has health details."""
     text = canonical(text)
-    if has_cue("health", text):
-        return None
-    return _LONG_NUMBER.sub(lambda number: number[0] if _DATE.fullmatch(number[0]) else MASK, text)
+    return None if has_cue("health", text) else _NUMBER.sub(_masked, text)
+
+
+def _masked(number: re.Match[str]) -> str:
+    is_long = sum(map(str.isdigit, number[0])) >= _LONG
+    return MASK if is_long and not _DATE_OR_REFERENCE.fullmatch(number[0]) else number[0]

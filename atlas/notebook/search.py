@@ -7,7 +7,7 @@ from pathlib import Path
 from atlas.encoders import DEFAULT_EMBEDDER, Embedder
 from atlas.notebook.ranking import Query, Ranking
 from atlas.notebook.records import DORMANT_BELOW
-from atlas.notebook.scope import MINE, Row, Scope
+from atlas.notebook.store import MINE, Row, Store
 from atlas.notebook.words import asked_keys, name_keys
 from atlas.wording import Localized, say
 
@@ -28,10 +28,10 @@ class Shelf(Enum):
 class Search:
     """One text, looked for on any shelves. It is embedded only if one of them holds something."""
 
-    def __init__(self, scope: Scope, text: str) -> None:
-        self._scope = scope
+    def __init__(self, store: Store, text: str) -> None:
+        self._store = store
         self._text = text
-        self._revision = scope.settings()["revision"]
+        self._revision = store.settings()["revision"]
         self.notices: list[Localized] = []
 
     def best(self, shelf: Shelf, count: int, *, closely: bool = False) -> list[Row]:
@@ -42,7 +42,7 @@ class Search:
         if ranking.without_vectors:
             self.notices.append(say(f"recall.unembedded_{shelf.table}", count=ranking.without_vectors))
         scores = ranking.best(self._query, count, closely=closely)
-        rows = self._scope.query(
+        rows = self._store.query(
             f"""SELECT {shelf.table}.* FROM json_each(:ids) AS best CROSS JOIN {shelf.table}
             ON {shelf.table}.id = best.value WHERE {MINE} AND {shelf.condition} ORDER BY best.key""",
             ids=list(scores),
@@ -51,23 +51,23 @@ class Search:
 
     @cached_property
     def _query(self) -> Query:
-        embedder, calibrated = Embedder(self._scope.embedder), self._scope.embedder == DEFAULT_EMBEDDER
+        embedder, calibrated = Embedder(self._store.embedder), self._store.embedder == DEFAULT_EMBEDDER
         if embedder.notice:
             self.notices.append(embedder.notice)
         if not calibrated:
-            self.notices.append(say("recall.other_embedder", embedder=self._scope.embedder))
+            self.notices.append(say("recall.other_embedder", embedder=self._store.embedder))
         return Query(asked_keys(self._text), name_keys(self._text), embedder.embed_question(self._text), calibrated)
 
     def _ranking(self, shelf: Shelf) -> Ranking | None:
-        scope = self._scope
-        built = _built(scope.path, scope.owner, scope.name, scope.embedder)
+        store = self._store
+        built = _built(store.path, store.owner, store.name, store.embedder)
         if shelf in built and (latest := built[shelf])[0] == self._revision:
             return latest[1]
         # Newest first, which is how ties are then settled. Another embedder's vector is as good as none.
-        rows = scope.query(
+        rows = store.query(
             f"""SELECT id, keys, iif(embedder = :embedder, vector, NULL) AS vector FROM {shelf.table}
             WHERE {MINE} AND {shelf.condition} ORDER BY rowid DESC""",
-            embedder=scope.embedder,
+            embedder=store.embedder,
         )
         ranking = Ranking(*([row[column] for row in rows] for column in ("id", "keys", "vector"))) if rows else None
         built[shelf] = (self._revision, ranking)

@@ -72,7 +72,9 @@ def has_cue(kind: Literal["complaint", "thanks", "health"], text: str) -> bool:
 
 
 def _keys(word: str, language: str) -> list[str]:
-    return [f"{language}:{key}" for key in search_keys(word, language)]
+    endings = LISTS["singulars"].get(language, {}).items()
+    forms = [word, *(word.removesuffix(plural) + singular for plural, singular in endings if word.endswith(plural))]
+    return list(dict.fromkeys(f"{language}:{key}" for form in forms for key in search_keys(form, language)))
 
 
 @cache

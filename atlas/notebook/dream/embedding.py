@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from atlas.notebook.dream.report import DreamReport
-from atlas.notebook.scope import MINE, Row, Scope
+from atlas.notebook.store import MINE, Row, Store
 
 EPISODES_A_NIGHT = 100
 
@@ -12,28 +12,28 @@ _NIGHT = timedelta(hours=20)
 _BATCH = 50
 
 
-def embed_missing(scope: Scope, now: datetime, report: DreamReport) -> None:
+def embed_missing(store: Store, now: datetime, report: DreamReport) -> None:
     for table in ("notes", "facts"):
-        _embed(scope, table, _missing(scope, table))
-    (tonight,) = scope.query(
+        _embed(store, table, _missing(store, table))
+    (tonight,) = store.query(
         f"SELECT count(*) AS done FROM episodes WHERE {MINE} AND embedded > :since", since=now - _NIGHT
     )
-    missing = _missing(scope, "episodes")
+    missing = _missing(store, "episodes")
     allowed = missing[: max(0, EPISODES_A_NIGHT - tonight["done"])]
-    _embed(scope, "episodes", allowed, embedded=now)
+    _embed(store, "episodes", allowed, embedded=now)
     report.episodes_embedded += len(allowed)
     report.embeddings_waiting += len(missing) - len(allowed)
 
 
-def _missing(scope: Scope, table: str) -> list[Row]:
+def _missing(store: Store, table: str) -> list[Row]:
     query = f"SELECT id, text FROM {table} WHERE {MINE} AND embedder IS NOT :embedder ORDER BY rowid"
-    return scope.query(query, embedder=scope.embedder)
+    return store.query(query, embedder=store.embedder)
 
 
-def _embed(scope: Scope, table: str, entries: list[Row], **also: object) -> None:
+def _embed(store: Store, table: str, entries: list[Row], **also: object) -> None:
     for start in range(0, len(entries), _BATCH):
         batch = entries[start : start + _BATCH]
-        vectors = scope.embed([entry["text"] for entry in batch])
-        with scope.changing() as rows:
+        vectors = store.embed([entry["text"] for entry in batch])
+        with store.changing() as rows:
             for entry, vector in zip(batch, vectors, strict=True):
-                rows.update(table, entry["id"], vector=vector, embedder=scope.embedder, **also)
+                rows.update(table, entry["id"], vector=vector, embedder=store.embedder, **also)

@@ -12,7 +12,7 @@ from atlas.notebook.dream.sittings import SILENCE, QuestionsSince, Sitting, unco
 from atlas.notebook.facts import record_mention
 from atlas.notebook.privacy import screened
 from atlas.notebook.records import EpisodeQuestion, Outcome
-from atlas.notebook.scope import MINE, Scope
+from atlas.notebook.store import MINE, Store
 from atlas.notebook.words import opening, stored_keys
 from atlas.turn import AskedQuestion, new_id
 from atlas.wording import say
@@ -25,21 +25,21 @@ _QUESTION_CHARACTERS = 160
 
 
 def close_sittings(
-    scopes: Sequence[Scope], questions_since: QuestionsSince, model: Model | None, now: datetime, report: DreamReport
-) -> set[Scope]:
+    stores: Sequence[Store], questions_since: QuestionsSince, model: Model | None, now: datetime, report: DreamReport
+) -> set[Store]:
     """Oldest first, whoever's they are. Returns the notebooks that still have some waiting."""
-    found = [sitting for scope in scopes for sitting in unconsolidated(scope, questions_since, now)]
+    found = [sitting for store in stores for sitting in unconsolidated(store, questions_since, now)]
     ended = sorted((sitting for sitting in found if now - sitting.ended >= SILENCE), key=lambda sitting: sitting.ended)
     waiting = ended[_close_in_order(ended[:MAX_EPISODES], model, report) :]
     report.conversations_waiting = len(waiting)
-    return {sitting.scope for sitting in waiting}
+    return {sitting.store for sitting in waiting}
 
 
 def _close_in_order(sittings: Sequence[Sitting], model: Model | None, report: DreamReport) -> int:
     """Returns how many are done. It stops at a failed call, since progress is recorded as a date."""
 
     def read(sitting: Sitting) -> tuple[list[AskedQuestion], Digest | None]:
-        questions = _screened(sitting.questions) if sitting.scope.settings()["learning_since"] else []
+        questions = _screened(sitting.questions) if sitting.store.settings()["learning_since"] else []
         return questions, digest(questions, model) if questions else None
 
     with ThreadPoolExecutor(AT_A_TIME) as workers:
@@ -65,7 +65,7 @@ def _screened(questions: Sequence[AskedQuestion]) -> list[AskedQuestion]:
 
 
 def _save(sitting: Sitting, questions: list[AskedQuestion], found: Digest | None, report: DreamReport) -> None:
-    with sitting.scope.changing() as rows:
+    with sitting.store.changing() as rows:
         if not rows.run(f"SELECT 1 FROM notebooks WHERE {MINE} AND learning_since IS NOT NULL"):
             return
         rows.insert("consolidated", conversation=sitting.conversation, until=sitting.ended)

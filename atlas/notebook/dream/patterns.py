@@ -10,7 +10,7 @@ from atlas.encoders import Floats
 from atlas.notebook.dream.report import DreamReport
 from atlas.notebook.dream.weeks import Week, weeks_due
 from atlas.notebook.records import Episode, PatternKind
-from atlas.notebook.scope import MINE, Scope
+from atlas.notebook.store import MINE, Store
 from atlas.notebook.words import has_cue, language_of, stored_keys
 from atlas.turn import new_id
 
@@ -40,9 +40,9 @@ class _Group:
         return shares_words or language_of(question) != language_of(self.question)
 
 
-def review_corpora(scopes: Sequence[Scope], now: datetime, report: DreamReport) -> None:
+def review_corpora(stores: Sequence[Store], now: datetime, report: DreamReport) -> None:
     """Those that have waited longest go first."""
-    due = sorted((weeks for scope in scopes for weeks in weeks_due(scope, now)), key=lambda weeks: weeks[0].until)
+    due = sorted((weeks for store in stores for weeks in weeks_due(store, now)), key=lambda weeks: weeks[0].until)
     for weeks in due[:MAX_CORPORA]:
         report.patterns += sum(_review(week, now) for week in weeks)
     report.corpora_waiting = len(due[MAX_CORPORA:])
@@ -52,7 +52,7 @@ def _review(week: Week, now: datetime) -> int:
     # The kinds take turns, so that a week full of gaps still shows its one complaint.
     by_kind = [[(kind, group) for group in _new_groups(week, kind)] for kind in get_args(PatternKind)]
     chosen = [found for turn in zip_longest(*by_kind) for found in turn if found][:MAX_PATTERNS]
-    with week.scope.changing() as rows:
+    with week.store.changing() as rows:
         rows.insert("reviewed", corpus=week.corpus, until=week.until)
         for kind, group in chosen:
             rows.insert(
@@ -73,9 +73,9 @@ def _new_groups(week: Week, kind: PatternKind) -> list[_Group]:
     if not asked:
         return []
     query = f"SELECT question FROM patterns WHERE {MINE} AND corpus = :corpus AND kind = :kind"
-    earlier = [row["question"] for row in week.scope.query(query, corpus=week.corpus, kind=kind)]
+    earlier = [row["question"] for row in week.store.query(query, corpus=week.corpus, kind=kind)]
     texts = list({*earlier, *(text for _, text in asked)})
-    vectors = dict(zip(texts, week.scope.embed(texts), strict=True))
+    vectors = dict(zip(texts, week.store.embed(texts), strict=True))
     groups = [_Group(text, vectors[text], proposed_before=True) for text in earlier]
     for episode_id, text in asked:
         group = next((group for group in groups if group.takes(text, vectors[text])), None)

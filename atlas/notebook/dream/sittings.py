@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from atlas.notebook.scope import MINE, Scope
+from atlas.notebook.store import MINE, Store
 from atlas.turn import AskedQuestion
 
 SILENCE = timedelta(hours=2)
@@ -14,7 +14,7 @@ QuestionsSince = Callable[[str, datetime], list[AskedQuestion]]
 
 @dataclass(frozen=True, slots=True)
 class Sitting:
-    scope: Scope
+    store: Store
     conversation: str
     questions: list[AskedQuestion]
 
@@ -27,26 +27,26 @@ class Sitting:
         return self.questions[-1].created
 
 
-def unconsolidated(scope: Scope, questions_since: QuestionsSince, now: datetime) -> list[Sitting]:
+def unconsolidated(store: Store, questions_since: QuestionsSince, now: datetime) -> list[Sitting]:
     """Those held since the notebook began to learn, whether or not they have ended."""
-    settings = scope.settings()
+    settings = store.settings()
     if not settings["learning_since"]:
         return []
     since = datetime.fromisoformat(max(settings["learning_since"], settings["read_from"] or ""))
     done = {
         row["conversation"]: datetime.fromisoformat(row["until"])
-        for row in scope.query(f"SELECT conversation, until FROM consolidated WHERE {MINE}")
+        for row in store.query(f"SELECT conversation, until FROM consolidated WHERE {MINE}")
     }
     sittings: list[Sitting] = []
     latest: dict[str, Sitting] = {}
-    for asked in sorted(questions_since(scope.owner, since), key=lambda asked: asked.created):
+    for asked in sorted(questions_since(store.owner, since), key=lambda asked: asked.created):
         if asked.created < since or (asked.conversation in done and asked.created <= done[asked.conversation]):
             continue
         if asked.conversation not in latest or asked.created - latest[asked.conversation].ended >= SILENCE:
-            latest[asked.conversation] = Sitting(scope, asked.conversation, [])
+            latest[asked.conversation] = Sitting(store, asked.conversation, [])
             sittings.append(latest[asked.conversation])
         latest[asked.conversation].questions.append(asked)
     # Everything before this is done, so the next run need not read the whole transcript again.
     read_from = min([now - SILENCE, *(sitting.started for sitting in sittings)])
-    scope.query(f"UPDATE notebooks SET read_from = :read_from WHERE {MINE}", read_from=read_from)
+    store.query(f"UPDATE notebooks SET read_from = :read_from WHERE {MINE}", read_from=read_from)
     return sittings

@@ -9,7 +9,7 @@ from atlas.notebook.dream.model import Model
 from atlas.notebook.dream.report import DreamReport
 from atlas.notebook.privacy import screened
 from atlas.notebook.sameness import could_be_paraphrases, is_reordered
-from atlas.notebook.scope import MINE, Row, Rows, Scope
+from atlas.notebook.store import MINE, Row, Rows, Store
 from atlas.notebook.words import distinctive_words, opening, stored_keys
 from atlas.wording import say
 
@@ -33,9 +33,9 @@ class _Untidy:
     twin: Row | None
 
 
-def archive_unused(scope: Scope, now: datetime, report: DreamReport) -> None:
+def archive_unused(store: Store, now: datetime, report: DreamReport) -> None:
     """Instructions are always in use, and the time spent disabled is not held against a note."""
-    with scope.changing() as rows:
+    with store.changing() as rows:
         archived = rows.run(
             f"""UPDATE notes SET state = 'archived', retired = :now WHERE {MINE} AND state = 'active' AND kind = 'fact'
             AND max(used, (SELECT enabled_since FROM notebooks WHERE {MINE})) <= :limit RETURNING id""",
@@ -45,16 +45,16 @@ def archive_unused(scope: Scope, now: datetime, report: DreamReport) -> None:
     report.archived += len(archived)
 
 
-def summarise_and_merge(scope: Scope, model: Model | None, now: datetime, report: DreamReport) -> None:
+def summarise_and_merge(store: Store, model: Model | None, now: datetime, report: DreamReport) -> None:
     """A note is looked at once, so a merge that its owner undid is not made again."""
-    untidy = _untidy(scope)
+    untidy = _untidy(store)
     allowed = untidy[:MAX_NOTES_FOR_MODEL] if model else untidy
     report.summaries_waiting += len(untidy)
     for start in range(0, len(allowed), _NOTES_A_CALL):
         batch = allowed[start : start + _NOTES_A_CALL]
-        if not scope.is_enabled() or (said := _ask(model, batch)) is None:
+        if not store.is_enabled() or (said := _ask(model, batch)) is None:
             return
-        with scope.changing() as rows:
+        with store.changing() as rows:
             for number, note in enumerate(batch, 1):
                 summary, keywords, same = (said.get(f"{name} {number}", "") for name in ("summary", "keywords", "same"))
                 if note.shareable and not summary:
@@ -66,11 +66,11 @@ def summarise_and_merge(scope: Scope, model: Model | None, now: datetime, report
         report.summaries_waiting -= len(batch)
 
 
-def _untidy(scope: Scope) -> list[_Untidy]:
-    notes = scope.query(
+def _untidy(store: Store) -> list[_Untidy]:
+    notes = store.query(
         f"""SELECT id, text, kind, vector, summary IS NULL OR stale AS untidy FROM notes
         WHERE {MINE} AND state = 'active' AND embedder = :embedder ORDER BY rowid""",
-        embedder=scope.embedder,
+        embedder=store.embedder,
     )
     vectors = np.array([np.frombuffer(note["vector"], dtype=np.float32) for note in notes])
     found = []

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from atlas.notebook.dream.sittings import SILENCE
 from atlas.notebook.records import Episode
-from atlas.notebook.scope import MINE, Scope
+from atlas.notebook.store import MINE, Store
 
 MIN_EPISODES = 5
 
@@ -15,33 +15,33 @@ _WEEK = timedelta(days=7)
 
 @dataclass(frozen=True, slots=True)
 class Week:
-    scope: Scope
+    store: Store
     corpus: str
     episodes: list[Episode]
     until: datetime
 
 
-def weeks_due(scope: Scope, now: datetime) -> list[list[Week]]:
+def weeks_due(store: Store, now: datetime) -> list[list[Week]]:
     """For each corpus that has any. After missed runs it may have several."""
-    if not scope.settings()["learning_since"]:
+    if not store.settings()["learning_since"]:
         return []
     reviewed = {
         row["corpus"]: datetime.fromisoformat(row["until"])
-        for row in scope.query(f"SELECT corpus, until FROM reviewed WHERE {MINE}")
+        for row in store.query(f"SELECT corpus, until FROM reviewed WHERE {MINE}")
     }
     by_corpus: dict[str, list[Episode]] = {}
-    for row in scope.query(f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended"):
+    for row in store.query(f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended"):
         episode = Episode(**row)
         for corpus in episode.corpora:
             by_corpus.setdefault(corpus, []).append(episode)
     # A conversation held since then may not be an episode yet.
     horizon = now - SILENCE
-    due = (list(_weeks(scope, name, episodes, reviewed.get(name), horizon)) for name, episodes in by_corpus.items())
+    due = (list(_weeks(store, name, episodes, reviewed.get(name), horizon)) for name, episodes in by_corpus.items())
     return [weeks for weeks in due if weeks]
 
 
 def _weeks(
-    scope: Scope, corpus: str, episodes: Sequence[Episode], reviewed: datetime | None, horizon: datetime
+    store: Store, corpus: str, episodes: Sequence[Episode], reviewed: datetime | None, horizon: datetime
 ) -> Iterator[Week]:
     for position, first in enumerate(episodes):
         until = min(first.ended + _WEEK, horizon)
@@ -49,5 +49,5 @@ def _weeks(
             continue
         within = [episode for episode in episodes[position:] if episode.ended <= until]
         if len(within) >= MIN_EPISODES:
-            yield Week(scope, corpus, within, until)
+            yield Week(store, corpus, within, until)
             reviewed = until

@@ -7,7 +7,7 @@ import pytest
 from atlas import Atlas, AtlasError
 from atlas.answering.tokens import count_tokens
 from atlas.notebook.privacy import screened
-from atlas.notebook.scope import Scope
+from atlas.notebook.store import Store
 
 QUESTION = "¿Qué es el perdón?"
 NOTE = "Mi tesis trata de qué es el perdón según Zenobia"
@@ -81,10 +81,10 @@ def test_another_owner_or_notebook_can_neither_see_nor_touch_an_entry(life, owne
 
 
 def test_a_query_that_is_not_scoped_cannot_run(life):
-    scope = Scope(life.atlas.home / "notebook.sqlite", "local", "default", "", lambda: life.now)
+    store = Store(life.atlas.home / "notebook.sqlite", "local", "default", "", lambda: life.now)
     with pytest.raises(ValueError, match="not limited to one notebook"):
-        scope.query("SELECT * FROM notes")
-    assert (scope.is_enabled(), replace(scope, owner="' OR 1 --").is_enabled()) == (True, False)
+        store.query("SELECT * FROM notes")
+    assert (store.is_enabled(), replace(store, owner="' OR 1 --").is_enabled()) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_a_query_that_is_not_scoped_cannot_run(life):
     [
         ("Mi DNI es 12345678Z", "Mi DNI es ######Z"),
         ("Call 600 123 456 or 5555-1234", "Call ###### or ######"),
-        ("See 144:5.44, page 12345, 1914-1918, on 2030-05-03", "See 144:5.44, page 12345, 1914-1918, on 2030-05-03"),
+        ("See 196:10.12-14, page 12345, 1914-1918, on 2030-05-03",) * 2,
         ("What does the Course say about sickness and healing?",) * 2,
         ("¿Qué dice el libro sobre la enfermedad y el dolor?",) * 2,
         ("Tengo DIABETES, ¿qué dice el libro?", None),

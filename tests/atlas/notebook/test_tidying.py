@@ -57,7 +57,7 @@ def test_summary_and_keywords_are_searched_and_an_edit_makes_them_stale_until_th
     notebook = life.notebook
     long = "Elena Ruiz prefers to receive every draft on paper, printed on one side, a week before we meet"
     saved = notebook.remember(long)
-    assert notebook.index().notes[0].line == f"{long[:77]}…"
+    assert notebook.index().notes[0].line == long.replace(" before we meet", "…")
     assert notebook.recall("zarzuela").notes == []
     model.reply = "summary 1: Elena wants paper drafts\nkeywords 1: supervisor, zarzuela"
     life.dream(model)

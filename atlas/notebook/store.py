@@ -48,7 +48,7 @@ class Rows:
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class Store:
     path: Path
     owner: str
     name: str
