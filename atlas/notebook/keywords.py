@@ -32,11 +32,12 @@ class Keywords:
     def match(self, asked: Sequence[Sequence[str]]) -> tuple[Floats, Floats]:
         """Each text's score, and the share of the question's idf mass that it holds. A word is any of its keys."""
         size = len(self._saturation)
-        scores, covered, nowhere = np.zeros((3, size), dtype=np.float32)
+        scores, covered = np.zeros((2, size), dtype=np.float32)
         mass = 0.0
         for alternatives in asked:
-            places = [self._keys == self._numbers[key] for key in alternatives if key in self._numbers]
-            uses = np.max([nowhere, *(np.bincount(self._holders[at], minlength=size) for at in places)], axis=0)
+            uses = np.zeros(size)
+            for number in (self._numbers[key] for key in alternatives if key in self._numbers):
+                uses = np.maximum(uses, np.bincount(self._holders[self._keys == number], minlength=size))
             holders = np.count_nonzero(uses)
             idf = math.log1p((max(size, _SMALLEST_STORE) - holders + 0.5) / (holders + 0.5))
             scores += idf * uses / (uses + self._saturation)

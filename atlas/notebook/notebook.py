@@ -182,7 +182,7 @@ class Notebook:
     def _waiting(self, pattern_id: str) -> Pattern:
         self.require_enabled()
         for pattern in self.patterns():
-            if pattern.id == pattern_id:
+            if pattern.id == canonical(pattern_id):
                 return pattern
         raise AtlasError(f"No pattern '{pattern_id}' is waiting. See the queue with: atlas notebook patterns")
 

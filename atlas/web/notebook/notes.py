@@ -36,28 +36,29 @@ def notes_tab(notebook: Notebook) -> None:
 
 
 def _new_note_form(notebook: Notebook) -> None:
-    # A new key empties the form once a note is saved. A refused one stays in it, to be corrected.
-    saved = st.session_state.setdefault("notes_saved", 0)
+    # The form is emptied only once a note is saved. A refused one stays in it, to be corrected.
+    if message := st.session_state.pop("saved_message", None):
+        st.session_state.update(new_note_text="", new_note_is_instruction=False)
     with st.form("new_note", border=False):
-        text = st.text_input(t("note.new"), placeholder=t("note.placeholder"), key=f"new-note-{saved}")
+        text = st.text_input(t("note.new"), placeholder=t("note.placeholder"), key="new_note_text")
         with st.container(horizontal=True, vertical_alignment="center"):
             submitted = st.form_submit_button(t("note.remember"), type="primary")
-            instruction = st.checkbox(t("note.is_instruction"), key=f"new-kind-{saved}")
-    if submitted:
-        act(_remember, notebook, text, instruction)
+            instruction = st.checkbox(t("note.is_instruction"), key="new_note_is_instruction")
+    with st.container():  # Always there, so that what follows keeps its place when a message comes or goes.
+        if submitted:
+            act(_remember, notebook, text, instruction)
+        elif message:
+            show_text(t(message), "notice")
 
 
 def _remember(notebook: Notebook, text: str, instruction: bool) -> None:
     result = notebook.remember(text, instruction=instruction)
     st.session_state.just_saved = _JustSaved(text, result)
     st.session_state.saved_message = "note.duplicate" if result.duplicate else "note.saved"
-    st.session_state.notes_saved += 1
 
 
 def _offer_to_replace(notebook: Notebook, active: set[str]) -> None:
     """The offer stands until the user answers it, or the notes that it names are gone."""
-    if message := st.session_state.pop("saved_message", None):
-        show_text(t(message), "notice")
     saved: _JustSaved | None = st.session_state.get("just_saved")
     if not saved or saved.result.id not in active:
         return

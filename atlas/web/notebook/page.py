@@ -50,6 +50,8 @@ def _own(atlas: Atlas) -> None:
         _tabs(notebook, ["notes", "learned"])
     else:
         show_text(t("notebook.disabled"), "notice")
+        if notebook.status().learns:
+            show_text(f"{t('notebook.will_learn')} {t('notebook.learn_help')}", "meta")
 
 
 def _chosen_name(atlas: Atlas) -> str:
@@ -73,7 +75,7 @@ def _dream_controls(atlas: Atlas, notebook: Notebook) -> None:
     if st.toggle(t("notebook.learn"), status.learns, help=t("notebook.learn_help"), key=key) != status.learns:
         act(lambda: notebook.enable(learn=not status.learns))
     with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button(t("dream.run"))
+        pressed = st.button(t("dream.run"), help=t("dream.help"))
         show("notebook.last_dream", status.last_dream)
     if pressed:
         with st.spinner(t("dream.working")):

@@ -95,6 +95,7 @@ def test_a_query_that_is_not_scoped_cannot_run(life):
         ("See 196:10.12-14, page 12345, 1914-1918, on 2030-05-03",) * 2,
         ("What does the Course say about sickness and healing?",) * 2,
         ("¿Qué dice el libro sobre la enfermedad y el dolor?",) * 2,
+        ("Un pasaje adicional, y su tratamiento del perdón",) * 2,
         ("Tengo DIABETES, ¿qué dice el libro?", None),
         ("Mi madre está enferma", None),
         ("I’m very sick; can prayer help?", None),

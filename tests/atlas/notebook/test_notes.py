@@ -159,6 +159,21 @@ def test_with_vectors_of_another_embedder_words_match_in_four_languages_and_drea
     assert (texts(found.notes), found.notices) == ([by_word["cheval"]], [])
 
 
+def test_an_embedder_that_the_cut_was_not_fitted_for_needs_shared_words_and_says_so(notebook, monkeypatch):
+    notebook.remember("Ana vive en Lima")
+    monkeypatch.setattr("atlas.notebook.search.DEFAULT_EMBEDDER", "another")
+    assert texts(notebook.recall("¿Dónde vive Ana?").notes) == ["Ana vive en Lima"]
+    found = notebook.recall("Who lives in the capital of Peru?")
+    assert (found.notes, "was not fitted" in found.notices[0]) == ([], True)
+
+
+@pytest.mark.parametrize("text", ["the", "λόγος", "北京", "x" * 300, "a\x00b \ud800 {c} '; DROP TABLE notes; --"])
+def test_an_odd_note_is_saved_tidied_and_found(life, text):
+    saved = life.notebook.remember(text)
+    life.dream()
+    assert [note.id for note in life.notebook.recall(text).notes] == [saved.id]
+
+
 def test_keyword_scores_are_those_of_bm25s():
     stored = [[f"w{number * step % 11}" for step in range(number % 7 + 1)] for number in range(40)]
     reference = bm25s.BM25(k1=1.2, b=0.4)

@@ -25,6 +25,9 @@ def test_from_an_empty_page_through_the_example_to_notes_of_ones_own(page, serve
     page.get_by_role("button", name="Try an example").click()
     expect(page.locator(".entry.note")).to_have_count(12)
     page.get_by_role("button", name="Leave the example").click()
+    page.get_by_role("combobox", name="Notebook").fill("thesis")
+    page.get_by_role("option", name="thesis").click()
+    expect(page.get_by_text("it also learns")).to_have_count(0)
     page.get_by_role("button", name="Enable").click()
     expect(page.get_by_text("No notes yet")).to_be_visible()
     for text in ["Ana vive en Lima", "Ana vive en Quito"]:
@@ -32,7 +35,7 @@ def test_from_an_empty_page_through_the_example_to_notes_of_ones_own(page, serve
         expect(entry(page, text)).to_be_visible()
     page.get_by_role("button", name="Replace it").click()
     expect(page.get_by_text("Earlier wordings (1)")).to_be_visible()
-    notebook = served[1].notebook()
+    notebook = served[1].notebook("thesis")
     assert [note.text for note in notebook.notes()] == ["Ana vive en Quito"]
 
     remember(page, "palabra " * 50)
