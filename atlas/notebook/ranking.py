@@ -15,8 +15,8 @@ _COVERAGE_BONUS = 0.15
 _NEARLY_AS_GOOD = 0.55
 # The more texts there are, the closer the nearest comes to any question by chance.
 _FLOOR, _FLOOR_RISE = 0.63, 0.012
-# More is asked of a question whose proper names are all unknown to the store: it is probably about something else.
 _CLOSELY = 0.10
+_LARGE_STORE = 200
 _UNRELATED_COSINE = 0.55
 # The share of the question's idf mass that is enough whatever the vector says, and where there is none to trust.
 _MOST_WORDS, _SOME_WORDS = 0.7, 0.3
@@ -54,8 +54,7 @@ class Ranking:
         cosines = np.full(len(self._ids), _UNRELATED_COSINE, dtype=np.float32)
         # Unlike a matrix product, einsum starts no threads, which stall while the cores are busy.
         cosines[self._embedded] = np.einsum("ij,j->i", self._vectors.reshape(-1, len(query.vector)), query.vector)
-        about_strangers = bool(query.names) and not self._keywords.has_any(query.names)
-        floor = _FLOOR + _FLOOR_RISE * math.log(len(self._ids)) + _CLOSELY * (closely or about_strangers)
+        floor = _FLOOR + _FLOOR_RISE * math.log(len(self._ids)) + _CLOSELY * (1 if closely else self._doubt(query))
         related = np.where(
             self._embedded & query.calibrated,
             (cosines + _COVERAGE_BONUS * coverage >= floor) | (coverage >= _MOST_WORDS),
@@ -67,3 +66,12 @@ class Ranking:
         kept = np.flatnonzero(related & (scores >= _NEARLY_AS_GOOD * scores.max()))
         order = kept[np.argsort(-scores[kept], kind="stable")]
         return {self._ids[position]: round(float(scores[position]), 3) for position in order[:count]}
+
+    def _doubt(self, query: Query) -> float:
+        """From 0 to 1. A question whose proper names are all unknown here may well be about something else.
+
+        A small store lacks most names, so there it means less.
+        """
+        if not query.names or self._keywords.has_any(query.names):
+            return 0.0
+        return min(1.0, math.log(len(self._ids), _LARGE_STORE))
