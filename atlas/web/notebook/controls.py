@@ -1,6 +1,5 @@
 """What the page's tabs share: running an action, deleting an entry and paging a list."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -9,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from atlas import AtlasError
 from atlas.notebook import Notebook
-from atlas.web.display import show_error, show_text, t
+from atlas.web.display import page_of, show_error, show_text, t
 
 _PAGE_SIZE = 20
 
@@ -39,6 +38,5 @@ def delete_button(notebook: Notebook, entry_id: str) -> None:
 
 
 def one_page(entries: Sequence[Entry], key: str) -> Sequence[Entry]:
-    pages = math.ceil(len(entries) / _PAGE_SIZE)
-    page = st.number_input(t("notebook.page"), 1, pages, width=160, key=f"page-{key}") - 1 if pages > 1 else 0
-    return entries[page * _PAGE_SIZE : (page + 1) * _PAGE_SIZE]
+    offset = page_of(len(entries), _PAGE_SIZE, f"page-{key}")
+    return entries[offset : offset + _PAGE_SIZE]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from atlas import AtlasError
-from atlas.web.display import shared_atlas
+from atlas.web.display import home_atlas
 
 IDLE_SECONDS = 30 * 60
 
@@ -52,6 +52,6 @@ def _idle_work() -> IdleWork:
 
 def dream_when_idle() -> None:
     """Each page run counts as activity. A dream serves every owner, whoever was active last."""
-    atlas = shared_atlas()
+    atlas = home_atlas()
     if atlas.settings.notebook:
         _idle_work().postpone(atlas.dream)
