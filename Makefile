@@ -11,7 +11,7 @@ run: .venv/installed
 	$(BIN)/atlas app --port $(PORT) --open
 
 test: .venv/installed browser
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/installed
 	$(BIN)/ruff check .

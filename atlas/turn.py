@@ -195,6 +195,8 @@ def _not_sent(evidence: Evidence, answer: Answer) -> list[Localized]:
         say("not_sent.transcript"),
         say("not_sent.passages", count=unseen),
     ]
+    if answer.advice is None:
+        items.append(say("not_sent.notebook"))
     if answer.unsent:
         items.append(say("not_sent.fragments", numbers=", ".join(map(str, answer.unsent))))
     return items

@@ -2,17 +2,23 @@
 
 from functools import cache
 from math import log10
+from typing import Any
 
 # Languages that have a stemmer. Leaving out their close relatives keeps short samples right.
 STEMMED = ("ar", "ca", "da", "de", "el", "en", "es", "eu", "fi", "fr", "it", "nl", "pt", "ro", "ru", "sv", "tr")
 
 
 def detect_language(sample: str) -> str:
+    return str(_identifier().classify(sample)[0])
+
+
+@cache
+def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     identifier.set_languages(STEMMED)
-    return str(identifier.classify(sample)[0])
+    return identifier
 
 
 def word_frequency(word: str, language: str, *, rare_too: bool = False) -> float:

@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+# In milliseconds. Another test may be using both cores.
+PATIENCE = 60_000
+
 
 def ask(page, question, *, wait=True):
     box = page.get_by_test_id("stChatInputTextArea")

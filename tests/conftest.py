@@ -26,6 +26,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share something slow to start, such as a browser or torch, go to the same worker."""
+    for item in items:
+        if (folder := item.path.parent.name) in {"web", "encoders", "mcp_server"}:
+            item.add_marker(pytest.mark.xdist_group(folder))
+
+
 @pytest.fixture(scope="session")
 def data():
     if not DATA.is_dir():

@@ -8,9 +8,11 @@ import atlas.library.vectors  # noqa: F401
 import ingest.corpus  # noqa: F401
 from atlas.answering.tokens import count_tokens
 from atlas.encoders import DEFAULT_EMBEDDER, Embedder, Reranker
-from atlas.retrieval.questions import question_language
+from atlas.notebook.words import language_of
+from ingest.language import detect_language
 
 count_tokens("")
+detect_language("")
+language_of("frequencies of every language")
 Embedder(DEFAULT_EMBEDDER)
 Reranker()
-question_language("frequencies of both languages")

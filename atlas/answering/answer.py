@@ -50,6 +50,7 @@ def answer(
         result = _ask_model(mode, evidence, endpoint, on_statement, advice)
     else:
         result = _extract(mode, evidence, on_statement)
+        result.notices += [say("notice.notebook_unused")] if advice else []
     if mode.presentation.layout == "side_by_side":
         result.pairs = pair_fragments(evidence)
     if result.status == "no_evidence" and any(report.matches for report in evidence.wordings):

@@ -42,8 +42,10 @@ class Upkeep(Collecting):
             self._publisher(name).repair(progress)
         return backup
 
-    def dream(self) -> "DreamReport":
-        """Consolidate and tidy the notebooks of every owner who enabled one."""
+    def dream(self, *, own_only: bool = False) -> "DreamReport":
+        """Consolidate and tidy the enabled notebooks: those of every owner, unless `own_only`."""
         return self.notebooks.dream(
-            lambda owner, since: self.for_owner(owner).transcript.questions_since(since), self._endpoint()
+            lambda owner, since: self.for_owner(owner).transcript.questions_since(since),
+            self._endpoint(),
+            self.owner if own_only else None,
         )

@@ -5,13 +5,10 @@ from typing import Annotated
 import typer
 
 from atlas import Atlas
-from atlas.cli import counting, upkeep
 from atlas.cli.options import Json
 from atlas.cli.terminal import write, write_json
 
 commands = typer.Typer()
-commands.add_typer(counting.commands)
-commands.add_typer(upkeep.commands)
 
 
 @commands.command()

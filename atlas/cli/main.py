@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from atlas.cli import asking, auditing, corpora, evaluating, notebook, serving, transcript
+from atlas.cli import asking, auditing, corpora, counting, evaluating, notebook, serving, transcript, upkeep
 from atlas.cli.terminal import report
 from atlas.errors import AtlasError
 
@@ -17,7 +17,7 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (serving, corpora, asking, auditing, evaluating):
+for module in (serving, corpora, asking, counting, auditing, evaluating, upkeep):
     commands.add_typer(module.commands)
 commands.add_typer(transcript.commands, name="transcript")
 commands.add_typer(notebook.commands, name="notebook")

@@ -53,11 +53,15 @@ class Notebooks:
             notebook.remember(text, instruction=text in notes["instructions"], origin="example")
         return notebook
 
-    def dream(self, questions_since: QuestionsSince, endpoint: Endpoint | None) -> DreamReport:
-        """Consolidate and tidy every enabled notebook, unless another process is doing so."""
+    def dream(
+        self, questions_since: QuestionsSince, endpoint: Endpoint | None, owner: str | None = None
+    ) -> DreamReport:
+        """Consolidate and tidy every enabled notebook, or one owner's, unless another process is doing so."""
         if not self.switched_on:
             return DreamReport(localized_notices=[say("dream.switched_off")])
-        enabled = self._select("enabled_since IS NOT NULL ORDER BY owner, notebook")
+        enabled = self._select(
+            "enabled_since IS NOT NULL AND owner = coalesce(?, owner) ORDER BY owner, notebook", owner
+        )
         if not enabled:
             return DreamReport(localized_notices=[say("dream.none_enabled")])
         try:
@@ -72,7 +76,7 @@ class Notebooks:
     def _store(self, owner: str, name: str) -> Store:
         return Store(self._path, owner, name, self._embedder, self._clock)
 
-    def _select(self, where: str, *values: str) -> list[tuple[str, str]]:
+    def _select(self, where: str, *values: str | None) -> list[tuple[str, str]]:
         """The one query that looks across notebooks. It reads their names, and nothing that they hold."""
         if not self.switched_on or not self._path.exists():
             return []

@@ -10,7 +10,9 @@ from atlas.transcript import migrations as transcript
 
 
 def newest_formats() -> dict[str, int]:
-    return {"transcript.sqlite": len(transcript.MIGRATIONS)}
+    from atlas.notebook import migrations as notebook  # A question with no notebook never loads that package.
+
+    return {"transcript.sqlite": len(transcript.MIGRATIONS), "notebook.sqlite": len(notebook.MIGRATIONS)}
 
 
 def refuse_newer(path: Path) -> None:

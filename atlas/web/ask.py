@@ -129,7 +129,19 @@ def _choose_mode(atlas: Atlas) -> Mode:
 
 
 def _choose_notebook(atlas: Atlas, mode: Mode, conversation: str) -> str | None:
-    return None
+    """The choice belongs to one conversation, and starts empty in each."""
+    names = [name for name in atlas.notebooks.names(atlas.owner) if atlas.notebook(name).enabled]
+    if not (names and mode.uses_model and atlas.has_model):
+        return None
+    return st.selectbox(
+        t("ask.notebook"),
+        names,
+        index=None,
+        placeholder=t("ask.no_notebook"),
+        help=t("ask.notebook_help"),
+        key=f"attached-{conversation}",
+        persist_state="session",
+    )
 
 
 def _obstacle(atlas: Atlas, within: dict[str, list[str]], mode: Mode) -> str | None:

@@ -21,7 +21,7 @@ def library_page() -> None:
     atlas, may_change = shared_atlas(), st.session_state.is_administrator
     st.title(t("library.title"), anchor=False)
     installed = {corpus.name: corpus for corpus in atlas.corpora()}
-    busy = {name for name, ingest in list(_ingests().items()) if ingest.is_running}
+    busy = {name: ingest for name, ingest in list(_ingests().items()) if ingest.is_running}
     if may_change:
         _show_failures()
     if busy:
@@ -53,17 +53,16 @@ def _show_failures() -> None:
     for name, ingest in list(_ingests().items()):
         if ingest.error and not ingest.is_running:
             show_error(t("library.failed", name=name, cause=ingest.error))
-            st.button(
-                t("library.dismiss"), key=f"dismiss-{name}", on_click=_ingests().pop, args=(name, None), type="tertiary"
-            )
+            if st.button(t("library.dismiss"), key=f"dismiss-{name}", type="tertiary"):
+                _ingests().pop(name, None)
+                st.rerun()
 
 
 @st.fragment(run_every=1)
-def _show_progress(busy: set[str], installed: set[str]) -> None:
-    if not all(_ingests()[name].is_running for name in busy) or set(shared_atlas().library.names()) != installed:
+def _show_progress(busy: dict[str, Ingest], installed: set[str]) -> None:
+    if not all(ingest.is_running for ingest in busy.values()) or set(shared_atlas().library.names()) != installed:
         st.rerun()
-    for name in sorted(busy):
-        ingest = _ingests()[name]
+    for name, ingest in busy.items():
         share = min(1, ingest.done / ingest.total) if ingest.total else 0
         stage = t(f"stage.{ingest.stage.lower().replace(' ', '_')}")
         show_text(t("library.working", name=name, stage=stage, share=f"{share:.0%}"), "meta progress")
@@ -84,7 +83,7 @@ def _show_installed(atlas: Atlas, corpus: CorpusInfo, *, may_change: bool) -> No
                     st.rerun()
 
 
-def _upload_form(atlas: Atlas, installed: dict[str, CorpusInfo], busy: set[str]) -> None:
+def _upload_form(atlas: Atlas, installed: dict[str, CorpusInfo], busy: dict[str, Ingest]) -> None:
     from ingest.files import SUFFIXES  # It loads every reader, which the other pages do not need.
 
     show_text(t("library.own"), "heading")

@@ -12,6 +12,7 @@ from atlas.web.compare import compare_page
 from atlas.web.concordance import concordance_page
 from atlas.web.display import browser_language, run_script, show_error, t
 from atlas.web.library import library_page
+from atlas.web.notebook import dream_when_idle, notebook_page
 from atlas.web.reader import reader_page
 from atlas.web.sign_in import identify
 from atlas.web.transcript import transcript_page
@@ -24,6 +25,7 @@ _PAGES = {
     "concordance": (concordance_page, "concordance"),
     "compare": (compare_page, "compare"),
     "transcript": (transcript_page, "transcript"),
+    "notebook": (notebook_page, "notebook"),
     "library": (library_page, "library"),
 }
 
@@ -48,6 +50,7 @@ def run() -> None:
         label_visibility="collapsed",
     )
     try:
+        dream_when_idle()
         if identify(corner):
             page.run()
     except AtlasError as error:

@@ -79,7 +79,7 @@ def _dream_controls(atlas: Atlas, notebook: Notebook) -> None:
         show("notebook.last_dream", status.last_dream)
     if pressed:
         with st.spinner(t("dream.working")):
-            st.session_state.dream_report = atlas.dream()
+            st.session_state.dream_report = atlas.dream(own_only=True)
         st.rerun()
     with st.container():  # Always there, or the tabs below would lose their place when the report goes.
         if report := st.session_state.pop("dream_report", None):

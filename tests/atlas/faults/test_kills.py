@@ -3,6 +3,7 @@
 import json
 import random
 import signal
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -65,4 +66,25 @@ def test_every_turn_that_was_shown_is_saved(home, model, killed):
     assert 1 < len(saved) < 16
     assert atlas.ask(PRUNING, ["libro"]).status == "answered"
     assert atlas.verify().ok
+    assert all(finding.ok for finding in atlas.doctor())
+
+
+def test_a_killed_dream_is_finished_by_the_next_with_nothing_lost_or_doubled(home, killed):
+    atlas = Atlas(home, clock=lambda: datetime.now(UTC) - timedelta(days=1))
+
+    def dream_after_a_day_of_work(attempt):
+        # A notebook of its own, since dream never looks back past its last run.
+        member = atlas.for_owner(f"member-{attempt}")
+        member.notebook().enable()
+        member.notebook().remember(f"La poda del huerto {attempt} es en febrero.")
+        for _ in range(2):
+            member.ask(PRUNING, ["libro"])
+        return ["dream"]
+
+    for attempt, _ in killed(15, dream_after_a_day_of_work):
+        Atlas(home).dream()
+        notebook = atlas.for_owner(f"member-{attempt}").notebook()
+        assert (len(notebook.episodes()), {fact.mentions for fact in notebook.facts()}) == (2, {2})
+        assert notebook.notes()[0].summary
+        notebook.disable()
     assert all(finding.ok for finding in atlas.doctor())

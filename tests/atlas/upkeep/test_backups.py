@@ -17,6 +17,8 @@ def test_a_home_in_use_is_restored_whole(atlas, write, tmp_path, cli):
     atlas.ingest("libro", [write("libro.txt", "Los manzanos se podan en marzo.")], language="es")
     (atlas.home / "modes").mkdir()
     (atlas.home / "modes" / "mine.toml").write_text("# mine")
+    atlas.notebook().enable()
+    atlas.notebook().remember("La poda es en febrero.")
     asked, done = [atlas.ask(PRUNING, ["libro"], conversation="c")], threading.Event()
 
     def keep_asking():
@@ -36,6 +38,7 @@ def test_a_home_in_use_is_restored_whole(atlas, write, tmp_path, cli):
     assert list(restored.for_owner("ana").transcript.all_turns()) == [old]
     assert restored.for_owner("ana").verify().ok
     assert restored.corpora() == atlas.corpora()
+    assert [note.text for note in restored.notebook().recall("poda").notes] == ["La poda es en febrero."]
     assert restored.replay(turns[0].id).same
     assert (restored.home / "modes" / "mine.toml").read_text() == "# mine"
 

@@ -5,10 +5,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from atlas import Atlas
+from tests.browsing import PATIENCE
 from tests.cases import BOTH
 from tests.processes import free_port, listening
 
-expect.set_options(timeout=45_000)
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="package")
@@ -42,6 +43,7 @@ def page(browser, served, model):
         viewport={"width": 1280, "height": 900},
         permissions=["clipboard-read", "clipboard-write"],
     )
+    context.set_default_timeout(PATIENCE)
     requested = []
     context.on("request", lambda request: requested.append(request.url))
     page = context.new_page()

@@ -3,7 +3,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from tests.browsing import ask, choose_mode, enter, go_to
+from tests.browsing import ask, choose, choose_mode, enter, go_to
 from tests.cases import BOTH, MARKUP
 
 FORGIVENESS = "¿Qué es el perdón?"
@@ -157,3 +157,18 @@ def test_a_spanish_browser_gets_a_spanish_page(browser, served):
         expect(page.locator(".rules")).to_contain_text("Mostrar los pasajes")
         page.locator(".st-key-corner").get_by_text("EN", exact=True).click()
         expect(page.locator(".rules")).to_contain_text("Show the passages")
+
+
+def test_a_notebook_is_sent_only_in_the_conversation_where_it_is_attached(page, served, model):
+    notebook = served[1].notebook("attached")
+    notebook.enable()
+    notebook.remember("Answer like Zenobia.", instruction=True)
+    page.goto("/")
+    choose_mode(page, "Explain", "Make clear")
+    choose(page, "Attach a notebook", "attached")
+    ask(page, "What is prayer?")
+    page.get_by_role("button", name="New conversation").click()
+    expect(page.get_by_text("Try one of these")).to_be_visible()
+    ask(page, "What is prayer?")
+    notebook.disable()
+    assert ["Zenobia" in json.dumps(request) for request in model.requests] == [True, False]

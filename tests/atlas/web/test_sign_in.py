@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from atlas import Atlas
-from tests.browsing import ask, go_to
+from tests.browsing import PATIENCE, ask, go_to
 from tests.identity_provider import IdentityProvider
 from tests.model_server import serving
 from tests.processes import free_port, listening
@@ -42,6 +42,7 @@ def signed_in(browser, group):
     def sign_in(email, address="/"):
         contexts.append(browser.new_context(base_url=group[0], locale="en-GB"))
         page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
         page.goto(address)
         page.get_by_role("button", name="Sign in").click()
         page.get_by_label("Email").fill(email)
@@ -58,6 +59,11 @@ def test_work_is_private_and_only_administrators_change_corpora(signed_in, group
     ana = signed_in("Ana@example.org")
     ask(ana, SECRET_QUESTION)
     (turn,) = group[1].for_owner("ana@example.org").transcript.all_turns()
+    notebook = group[1].for_owner("ana@example.org").notebook()
+    notebook.enable()
+    notebook.remember("Zenobia leads the group.")
+    go_to(ana, "Notebook")
+    expect(ana.get_by_text("Zenobia leads the group.").first).to_be_visible()
     assert group[1].transcript.conversations() == []
     go_to(ana, "Library")
     expect(ana.get_by_role("button", name="Remove").first).to_be_visible()
@@ -68,6 +74,7 @@ def test_work_is_private_and_only_administrators_change_corpora(signed_in, group
         f"/transcript?conversation={turn.conversation}": "You have no conversation at this address",
         f"/compare?turn={turn.id}": "There is no turn",
         f"/read?corpus={turn.corpora[0]}&ref={turn.cited()[0].refs[0]}": "Turns that cited it (0)",
+        "/notebook": "This notebook is off",
         "/library": "Only administrators",
     }.items():
         luis.goto(address)

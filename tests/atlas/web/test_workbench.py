@@ -107,6 +107,7 @@ def test_no_page_is_wider_than_a_phone(page, served):
         "/concordance?term=prayer": ".kwic",
         "/compare": "[data-testid=stForm]",
         "/transcript": ".conversation",
+        "/notebook": "[data-testid=stSelectbox]",
         "/library": ".corpus",
     }.items():
         page.goto(address)
