@@ -2,15 +2,16 @@ PYTHON ?= python3
 PORT ?= 8501
 DATA ?= $(or $(ATLAS_TEST_DATA),../shared/data)
 BIN := .venv/bin
+FIND_BROWSER := command -v chromium || command -v chromium-browser || command -v google-chrome
 
-.PHONY: run test lint bench browser
+.PHONY: run test lint bench models browser system-browser
 
 run: .venv/installed
 	$(BIN)/atlas ingest sample-es
 	$(BIN)/atlas ingest sample-en
 	$(BIN)/atlas app --port $(PORT) --open
 
-test: .venv/installed browser
+test: models browser
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/installed
@@ -19,19 +20,26 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# DATA is a folder with corpora/urantia-en.zip and eval/urantia-quiz/.
+# DATA is a folder with corpora/urantia-en.zip and the sets under eval/ that docs/figures.md names.
 bench: .venv/installed .venv-peer/installed
 	$(BIN)/python -m benchmarks.run $(DATA) .venv-peer/bin/python
 
-# The tests use a Chromium found on PATH, or else Playwright's own.
-browser: .venv/installed
-	@command -v chromium || command -v chromium-browser || command -v google-chrome \
-		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium; } \
-		|| $(BIN)/playwright install chromium
+# Downloaded and converted once. Atlas would do it on first use, inside some test's time limit.
+models: .venv/installed
+	$(BIN)/python -c 'from atlas.encoders import *; Embedder(DEFAULT_EMBEDDER); Reranker.prepare()'
 
+# The tests use a Chromium found on PATH, or else Playwright's own.
+browser: .venv/installed system-browser
+	@$(FIND_BROWSER) || $(BIN)/playwright install chromium
+
+system-browser:
+	@$(FIND_BROWSER) || [ "$$(id -u)" != 0 ] || ! command -v apt-get \
+		|| { apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium; }
+
+# Python compiles what it imports; compiling all of torch beforehand would take longer than installing it.
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --editable ".[dev]"
+	$(BIN)/pip install --no-compile --editable ".[dev]"
 	touch $@
 
 .venv-peer/installed: benchmarks/peer-requirements.txt

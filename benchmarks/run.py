@@ -133,7 +133,10 @@ def main(data: Path, peer_python: str) -> None:
         run(*ATLAS, "ingest", "sample-en")
         run(*ATLAS, "search", "prayer", "-c", "sample-en")
         against_peer(data / "corpora" / "urantia-en.zip", work, peer_python)
+        workbench = run(sys.executable, "-m", "benchmarks.workbench", work)
+        print(workbench.output, f"Peak memory: {workbench.megabytes:.0f} MB", sep="\n")
         at_scale(work)
+        print("", run(sys.executable, "-m", "benchmarks.notebook", data).output, sep="\n")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ _MOST_TOKENS = 8192  # Some models declare no limit.
 
 class OriginalRuntime:
     def __init__(self, name: str, kind: Kind, device: str = "cpu") -> None:
-        transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        transformers_logging.disable_progress_bar()
         self._kind = kind
         loader = SentenceTransformer if kind == "embedder" else CrossEncoder
         # Weights published in bfloat16 run ten times slower on most CPUs unless widened.

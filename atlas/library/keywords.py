@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +17,16 @@ def write_keywords(folder: Path, texts: Iterable[str], language: str) -> None:
     import bm25s
 
     vocabulary: dict[str, int] = {}
-    passages = [
-        # The library cannot index a passage with no keys, such as a row of dashes.
-        [vocabulary.setdefault(key, len(vocabulary)) for key in _keys(text, language) or [""]]
-        for text in texts
-    ]
+
+    @cache
+    def numbers(word: str) -> list[int]:
+        return [vocabulary.setdefault(key, len(vocabulary)) for key in search_keys(word, language)]
+
+    # The library cannot index a passage with no keys, such as a row of dashes.
+    passages = [list(chain.from_iterable(map(numbers, words(text) or [""]))) for text in texts]
     index = bm25s.BM25(k1=1.2)
     index.index((passages, vocabulary), show_progress=False)
     index.save(folder, show_progress=False)
-
-
-def _keys(text: str, language: str) -> list[str]:
-    return [key for word in words(text) for key in search_keys(word, language)]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from atlas.library.search_keys import fold_accents
 
@@ -10,11 +11,14 @@ _ACCENTED = {"a": "aáàâä", "e": "eéèêë", "i": "iíìîï", "o": "oóòô
 
 def with_own_terms(question: str, glossary: Mapping[str, str]) -> str:
     """The question with each term of the glossary in the corpus's words; the longest goes first."""
-    terms = sorted(filter(lambda term: re.search(r"\w", term), glossary), key=len, reverse=True)
-    if not terms:
-        return question
-    any_term = re.compile("|".join(f"({term_pattern(term).pattern})" for term in terms), re.IGNORECASE)
-    return any_term.sub(lambda found: glossary[terms[(found.lastindex or 1) - 1]], question)
+    terms, any_term = _any_term(tuple(glossary))
+    return any_term.sub(lambda found: glossary[terms[(found.lastindex or 1) - 1]], question) if terms else question
+
+
+@lru_cache(maxsize=64)
+def _any_term(glossed: tuple[str, ...]) -> tuple[list[str], re.Pattern[str]]:
+    terms = sorted(filter(lambda term: re.search(r"\w", term), glossed), key=len, reverse=True)
+    return terms, re.compile("|".join(f"({term_pattern(term).pattern})" for term in terms), re.IGNORECASE)
 
 
 def term_pattern(term: str) -> re.Pattern[str]:

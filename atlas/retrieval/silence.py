@@ -22,4 +22,4 @@ def addresses(signals: Signals) -> bool:
         return 0.98 * signals.reranker + 1.7 * signals.coverage + 1.3 > 0
     # The larger a corpus, the closer its nearest passage comes to any question by chance.
     size = math.log(max(signals.passages, _SMALLEST_CORPUS))
-    return 0.57 * signals.reranker + 2.6 * signals.coverage + 54 * (signals.cosine - 0.62) - 0.8 * size + 0.25 > 0
+    return 0.7 * signals.reranker + 4 * signals.coverage + 47 * (signals.cosine - 0.62) - 0.9 * size + 0.9 > 0

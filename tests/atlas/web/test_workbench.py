@@ -42,7 +42,7 @@ def test_counting_sorting_paging_and_narrowing(page, served):
     expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
     choose(page, "Sort by", "The words after")
     expect(page.locator(".kwic .right").first).to_contain_text(expected(sort="right").lines[0].right)
-    page.get_by_test_id("stPagination").get_by_role("button", name="Page 2", exact=True).click()
+    page.get_by_test_id("stPagination").get_by_role("button", name="Next page").click()
     expect(page.locator(".kwic .right").first).to_contain_text(expected(sort="right", offset=50).lines[0].right)
     choose(page, "Within", "Prayer")
     expect(page.locator(".total")).to_contain_text(f"Occurrences: {expected(within='Prayer').total} ")
