@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 from pathlib import Path
@@ -6,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from atlas.cli.main import commands
+from atlas.group import read_group
 from corpora import read_manifest
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -46,3 +48,26 @@ def test_the_python_example_runs(home, monkeypatch, capsys):
     monkeypatch.setenv("ATLAS_HOME", str(home))
     exec(block("reference.md", "python"), {})
     assert "perdón" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "command", re.findall(r"^atlas (.* -c sample-.*)$", page("workbench.md"), re.MULTILINE), ids=lambda line: line[:20]
+)
+def test_the_counting_examples_find_something(home, command):
+    result = CliRunner().invoke(commands, [*shlex.split(command), "--json"], env={"ATLAS_HOME": str(home)})
+    found = json.loads(result.stdout)
+    assert found["lines"] if command.startswith("concordance") else found
+
+
+def test_the_example_sign_in_file_loads(write):
+    assert read_group(write("sign-in.toml", block("deployment.md", "toml"))).public_host == "atlas.example.org"
+
+
+def test_every_link_between_pages_leads_to_a_heading():
+    for path in [*DOCS.glob("*.md"), DOCS.parent / "README.md"]:
+        for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", path.read_text(encoding="utf-8")):
+            target = path.parent / (file or path.name)
+            assert target.exists(), (path.name, file)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.MULTILINE)
+                assert anchor in [heading.replace(" ", "-") for heading in headings], (path.name, anchor)
