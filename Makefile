@@ -3,8 +3,10 @@ PORT ?= 8501
 DATA ?= $(or $(ATLAS_TEST_DATA),../shared/data)
 BIN := .venv/bin
 FIND_BROWSER := command -v chromium || command -v chromium-browser || command -v google-chrome
+# Python compiles what it imports, and must keep it: compiling all of torch beforehand takes longer than installing it.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench models browser system-browser
+.PHONY: run test lint bench models embedder reranker browser system-browser
 
 run: .venv/installed
 	$(BIN)/atlas ingest sample-es
@@ -25,8 +27,9 @@ bench: .venv/installed .venv-peer/installed
 	$(BIN)/python -m benchmarks.run $(DATA) .venv-peer/bin/python
 
 # Downloaded and converted once. Atlas would do it on first use, inside some test's time limit.
-models: .venv/installed
-	$(BIN)/python -c 'from atlas.encoders import *; Embedder(DEFAULT_EMBEDDER); Reranker.prepare()'
+models: embedder reranker
+embedder reranker: .venv/installed
+	$(BIN)/python -m atlas.encoders $@
 
 # The tests use a Chromium found on PATH, or else Playwright's own.
 browser: .venv/installed system-browser
@@ -36,7 +39,6 @@ system-browser:
 	@$(FIND_BROWSER) || [ "$$(id -u)" != 0 ] || ! command -v apt-get \
 		|| { apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium; }
 
-# Python compiles what it imports; compiling all of torch beforehand would take longer than installing it.
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --no-compile --editable ".[dev]"

@@ -10,6 +10,7 @@ from filelock import FileLock
 from atlas.errors import AtlasError, require_format
 
 LOCAL_OWNER = "local"
+TRANSCRIPT_FILE, NOTEBOOK_FILE = "transcript.sqlite", "notebook.sqlite"
 
 # The statements of each format version, from the first. A released step is never edited.
 Migrations = Sequence[Sequence[str]]
@@ -30,6 +31,16 @@ def transaction(path: Path, migrations: Migrations) -> Iterator[sqlite3.Connecti
         raise AtlasError(
             f"{path} cannot be used ({error}). Check the disk's free space and permissions, or run: atlas doctor"
         ) from error
+
+
+def database_fault(path: Path) -> str | None:
+    """Opened for writing, so that SQLite can first roll back what a killed process left."""
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=30)) as database:
+            verdict: str = database.execute("PRAGMA quick_check(1)").fetchone()[0]
+    except sqlite3.DatabaseError as error:
+        return str(error)
+    return None if verdict == "ok" else " ".join(verdict.split())
 
 
 def format_of(database: sqlite3.Connection) -> int:

@@ -7,11 +7,16 @@ from pathlib import Path
 
 from corpora import ManifestError
 from ingest import IngestError
-from modes import ModeError
+from modes import Localized, ModeError
 
 
 class AtlasError(Exception):
     """Something that the user can put right. The message gives the cause and the fix."""
+
+    def __init__(self, message: str | Localized) -> None:
+        """A mistake that can be made on a page is worded in both languages."""
+        self.localized = message if isinstance(message, Localized) else Localized(en=message, es=message)
+        super().__init__(self.localized.en)
 
 
 @contextmanager

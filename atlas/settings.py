@@ -18,11 +18,15 @@ class Settings(BaseSettings):
     model: str = "claude-sonnet-5-6"
     model_timeout: float = Field(default=60, gt=0, description="Seconds of silence from the model.")
     prompt_tokens: int = Field(default=8000, ge=1000, description="The budget of one request.")
-    chroma_url: str | None = Field(default=None, pattern=r"^https?://[\w.\[\]:-]+(/\S*)?$")
+    chroma_url: str | None = Field(default=None, pattern=r"^https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/\S*)?$")
     questions_per_minute: int | None = Field(default=None, ge=1, description="For each owner.")
     notebook: bool = Field(default=True, description="`off` stops the whole layer.")
     api_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")
     base_url: str | None = Field(default=None, validation_alias="ANTHROPIC_BASE_URL")
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.api_key or self.base_url)
 
 
 def read_settings() -> Settings:

@@ -6,6 +6,8 @@ import zipfile
 from http.client import HTTPException
 from pathlib import Path
 
+from filelock import FileLock
+
 from corpora import Archive
 from ingest import limits
 from ingest.drafts import SourceFile
@@ -19,9 +21,12 @@ _TIMEOUT_SECONDS = 60
 def download(archive: Archive, folder: Path, progress: Progress) -> Path:
     """The archive's copy in `folder`. Only a verified download is kept, and it is fetched once."""
     target = folder / f"{archive.sha256}.zip"
-    if target.exists():
-        return target
     folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        return target if target.exists() else _fetch(archive, target, progress)
+
+
+def _fetch(archive: Archive, target: Path, progress: Progress) -> Path:
     partial = target.with_suffix(".partial")
     try:
         with urllib.request.urlopen(archive.url, timeout=_TIMEOUT_SECONDS) as response, partial.open("wb") as file:

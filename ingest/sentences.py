@@ -10,7 +10,7 @@ from ingest.documents import Span
 _NOTE_MARKS = r"(?:\[\w{1,4}\]|[⁰¹²³⁴-⁹]{1,4}){1,9}"
 SENTENCE_END = re.compile(rf"""[.!?…:。]["'”’»)\]]*(?:{_NOTE_MARKS})?$""")
 # The splitter would read a line break after a hyphen as a broken word, and see no end before a note's mark.
-_HIDDEN = re.compile(rf"""\n|(?<=[.!?…"”’»]){_NOTE_MARKS}""")
+_HIDDEN = re.compile(rf"""\n|(?<=[.!?…"”’»]){_NOTE_MARKS}(?!\S)""")
 
 
 def sentences(text: str) -> list[Span]:

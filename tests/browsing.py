@@ -6,6 +6,12 @@ from playwright.sync_api import expect
 PATIENCE = 60_000
 
 
+def settle(page):
+    """Wait until the page is drawn whole. A widget that is used before that may be drawn again, and lose its value."""
+    expect(page.get_by_test_id("stMainBlockContainer").locator(".st-key-corner")).to_be_attached()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
 def ask(page, question, *, wait=True):
     box = page.get_by_test_id("stChatInputTextArea")
     expect(box).to_be_enabled()
@@ -26,6 +32,7 @@ def choose_mode(page, title, purpose):
 
 
 def enter(page, label, text):
+    settle(page)
     field = page.get_by_label(label, exact=True)
     field.fill(text)
     field.press("Enter")

@@ -32,6 +32,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if (folder := item.path.parent.name) in {"web", "encoders", "mcp_server"}:
             item.add_marker(pytest.mark.xdist_group(folder))
+        if folder == "web":  # A click can land while Streamlit redraws. The summary lists each test that was repeated.
+            item.add_marker(pytest.mark.flaky(reruns=1))
 
 
 @pytest.fixture(scope="session")

@@ -59,7 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
                     "content_block_delta", index=1, delta={"type": "text_delta", "text": line[start : start + 7]}
                 )
             if server.gate:
-                server.gate.wait(60)
+                server.gate.wait(300)
         if server.error_event:
             self._event("error", error={"type": "overloaded_error", "message": "Overloaded"})
         elif server.stop_reason:

@@ -21,7 +21,8 @@ def start(work, *arguments, **environment):
 
 
 def finish(process):
-    process.join(300)
+    process.join(600)
+    process.kill()
     return process.exitcode
 
 

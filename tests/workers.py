@@ -5,6 +5,7 @@ import resource
 import signal
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -69,5 +70,7 @@ def replace_and_remove(home, paths):
     atlas = Atlas(home)
     for path in paths:
         atlas.ingest("libro", [path], language="es")
-        atlas.ingest("libro", [paths[0]], language="es")
+        edition = atlas.ingest("libro", [paths[0]], language="es").edition
+        while edition not in atlas.transcript.cited_editions("libro"):
+            time.sleep(0.05)
         atlas.remove("libro")

@@ -10,6 +10,7 @@ from atlas.errors import AtlasError
 from atlas.retrieval import Evidence, Fragment, Window, gather_evidence, limitations, search
 from atlas.transcript import Replay, Verification, differences, verify_turns
 from atlas.turn import Turn, new_id, record_turn
+from atlas.wording import say
 from ingest import canonical
 from modes import Mode, Retrieval
 
@@ -84,7 +85,7 @@ class Asking(Home):
         """One window under several modes, saved as one turn for each."""
         contracts = [self.mode(name) for name in dict.fromkeys(modes)]
         if len(contracts) < 2:
-            raise AtlasError("Comparing modes needs two or more different ones.")
+            raise AtlasError(say("mistake.one_mode"))
         window, filed, comparison = Window.of(question, previous), _filed_under(conversation), new_id()
         with self._selected(corpora, within, contracts) as scopes:
             self._pace.count_question(self.owner)
@@ -99,9 +100,13 @@ class Asking(Home):
             pairs = zip(contracts, evidence, strict=True)
             return Comparison(id=comparison, turns=[self._answer_and_save(*pair, filed, comparison) for pair in pairs])
 
-    def verify(self, turn: str | None = None) -> Verification:
+    def verify(self, turn: str | None = None, *, every_owner: bool = False) -> Verification:
         """Check saved quotes against the editions that they were taken from: one turn's, or all."""
-        return verify_turns(self.transcript.find(turn) if turn else self.transcript.all_turns(), self.library)
+        if turn:
+            return verify_turns(self.transcript.find(turn), self.library)
+        owners = self.transcript.owners() if every_owner else [self.owner]
+        turns = (saved for owner in owners for saved in self.for_owner(owner).transcript.all_turns())
+        return verify_turns(turns, self.library)
 
     def replay(self, turn: str) -> Replay:
         """Repeat a turn from its receipt on today's editions. The repetition is not saved."""

@@ -49,7 +49,9 @@ class Collecting(Home):
             )
             info, changed = self._publisher(name).publish(corpus, self.settings.embedder, progress)
         Reranker.prepare()
-        return Ingested(**info.model_dump(), changed=changed)
+        # An edition keeps the warnings of its first ingest, but a file may have been left out of this one.
+        warnings = list(dict.fromkeys([*corpus.warnings, *(info.warnings if changed else ())]))
+        return Ingested(**info.model_dump(exclude={"warnings"}), warnings=warnings, changed=changed)
 
     def corpora(self) -> list[CorpusInfo]:
         return [edition.info for edition in self.library.all_published()]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 from atlas.answering import Endpoint
 from atlas.api.pace import Pace
-from atlas.database import LOCAL_OWNER
+from atlas.database import LOCAL_OWNER, NOTEBOOK_FILE, TRANSCRIPT_FILE
 from atlas.errors import AtlasError, as_atlas_error
 from atlas.library import Library, Scope, corpus_name
 from atlas.settings import read_settings
@@ -57,7 +57,7 @@ class Home:
 
     @property
     def transcript(self) -> Transcript:
-        return Transcript(self.home / "transcript.sqlite", self.owner)
+        return Transcript(self.home / TRANSCRIPT_FILE, self.owner)
 
     def notebook(self, name: str = "default") -> "Notebook":
         """One of the owner's notebooks. It is off until enabled."""
@@ -68,7 +68,7 @@ class Home:
         from atlas.notebook import Notebooks  # A question with no notebook never loads it.
 
         return Notebooks(
-            self.home / "notebook.sqlite", self.settings.embedder, switched_on=self.settings.notebook, clock=self._clock
+            self.home / NOTEBOOK_FILE, self.settings.embedder, switched_on=self.settings.notebook, clock=self._clock
         )
 
     def modes(self) -> tuple[list[Mode], list[str]]:
@@ -87,7 +87,7 @@ class Home:
 
     @property
     def has_model(self) -> bool:
-        return bool(self.settings.api_key or self.settings.base_url)
+        return self.settings.has_model
 
     def _endpoint(self) -> Endpoint | None:
         settings = self.settings
@@ -105,7 +105,7 @@ class Home:
             raise AtlasError("No corpus is selected. Choose at least one; `atlas corpora` lists them.")
         for mode in modes:
             if len(names) < (needed := mode.retrieval.min_corpora):
-                raise AtlasError(say("mode.needs_corpora", mode=mode.name, count=needed).en)
+                raise AtlasError(say("mode.needs_corpora", mode=mode.name, count=needed))
         parts = within if isinstance(within, Mapping) else dict.fromkeys(names, within or ())
         parts = {corpus_name(name): _several(listed) for name, listed in parts.items()}
         if others := parts.keys() - names:

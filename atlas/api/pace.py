@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from atlas.database import LOCAL_OWNER
 from atlas.errors import AtlasError
+from atlas.wording import say
 
 SIGNED_IN_LIMIT = 30
 _MINUTE = timedelta(minutes=1)
@@ -29,5 +30,5 @@ class Pace:
             recent = [moment for moment in self._asked.get(owner, ()) if now - moment < _MINUTE]
             if len(recent) >= limit:
                 wait = (recent[0] + _MINUTE - now).seconds + 1
-                raise AtlasError(f"The limit is {limit} questions a minute for each person. Ask again in {wait} s.")
+                raise AtlasError(say("mistake.pace", limit=limit, wait=wait))
             self._asked[owner] = [*recent, now]

@@ -1,6 +1,7 @@
 """Reading and counting, which use no model and save nothing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from atlas.api.home import Home, Within
 from atlas.concordance import (
@@ -17,6 +18,7 @@ from atlas.errors import AtlasError
 from atlas.library import Edition, Quote
 from atlas.reading import ContentsEntry, Leaf, contents, leaf_with, similar_passages
 from atlas.retrieval import Fragment, Window, WordingReport, check_wording
+from atlas.wording import say
 
 
 class Studying(Home):
@@ -26,12 +28,11 @@ class Studying(Home):
 
     def quote(self, corpus: str, document: str, start: int, end: int, edition: str | None = None) -> Quote:
         """The text at those offsets."""
-        try:
-            if 0 <= start < end:
-                return self._edition(corpus, edition).quote(document, start, end)
-        except LookupError:
-            pass
-        raise AtlasError(f"{corpus} has no text from {start} to {end} in '{document}'. Go to a reference instead.")
+        stored = self._edition(corpus, edition)
+        with suppress(LookupError):
+            if 0 <= start < end <= len(stored.texts.document(document).text):
+                return stored.quote(document, start, end)
+        raise AtlasError(say("mistake.offsets", corpus=corpus, start=start, end=end, document=document))
 
     def contents(self, corpus: str, edition: str | None = None) -> list[ContentsEntry]:
         return contents(self._edition(corpus, edition))

@@ -26,13 +26,15 @@ class Upkeep(Collecting):
                 outcomes.append(
                     Finding(subject=f"corpus {name}", ok=False, detail="It was not rebuilt.", fix=str(error))
                 )
-        return outcomes + examine(self.home, self.library, self.settings)
+        return outcomes + examine(self.home, self.library, self.settings, mode_faults=self.modes()[1])
 
     def backup(self, path: str | os.PathLike[str] | None = None) -> Backup:
         """Write the whole home, for every owner, to one new file. It may be in use meanwhile."""
         target = Path(path or ".").expanduser().absolute()
         if target.is_dir():
             target /= f"atlas-backup-{self._clock():%Y%m%d-%H%M%S}.zip"
+        elif not target.suffix:
+            raise AtlasError(f"{target} is not a folder. Create it, or name a new file, such as backup.zip.")
         return write_backup(self.home, self.library, target)
 
     def restore(self, path: str | os.PathLike[str], progress: Progress = ignore) -> Backup:

@@ -13,10 +13,10 @@ commands = typer.Typer()
 
 @commands.command()
 def verify(
-    turn: Annotated[str | None, typer.Argument(help="All turns if left out.")] = None, as_json: Json = False
+    turn: Annotated[str | None, typer.Argument(help="Everyone's turns if left out.")] = None, as_json: Json = False
 ) -> None:
     """Check saved quotes against the editions they came from. Exits 1 on a mismatch."""
-    result = Atlas().verify(turn)
+    result = Atlas().verify(turn, every_owner=True)
     if as_json:
         write_json(result)
     else:

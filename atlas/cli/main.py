@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 
 import typer
@@ -25,7 +26,9 @@ commands.add_typer(notebook.top_level)
 
 
 def main() -> None:
-    # Books are not ASCII, whatever the locale says.
+    # Books, questions and file names are not ASCII, whatever the locale says.
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

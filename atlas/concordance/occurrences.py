@@ -11,6 +11,7 @@ from atlas.library import Scope
 from atlas.library.search_keys import search_keys
 from atlas.library.word_index import Integers, WordIndex, split_words
 from atlas.retrieval.phrases import tokens
+from atlas.wording import say
 from ingest import canonical
 
 MAX_TERM_CHARACTERS = 200
@@ -37,11 +38,11 @@ class Occurrences:
 def find_occurrences(term: str, scope: Scope, *, stem: bool) -> Occurrences:
     """Whole words in any letter case. A phrase stays within a paragraph, and its punctuation must match."""
     if len(term) > MAX_TERM_CHARACTERS:
-        raise AtlasError(f"A term may have up to {MAX_TERM_CHARACTERS} characters. Use the check mode for a quotation.")
+        raise AtlasError(say("mistake.long_term", most=MAX_TERM_CHARACTERS))
     term = canonical(term)
     words, starts, ends = split_words(term)
     if not words:
-        raise AtlasError("There is nothing to count. Write a word or a phrase.")
+        raise AtlasError(say("mistake.empty_term"))
     index, language = scope.edition.word_index, scope.edition.info.language
     inside = index.inside(scope.spans)
     first = np.flatnonzero(inside[: max(0, len(inside) - len(words) + 1)])

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from atlas.errors import AtlasError
 from atlas.library.keywords import Keywords
@@ -21,11 +21,13 @@ from atlas.library.storage import (
     TEXTS,
     VECTORS,
     DamagedIndexError,
+    DamagedRecordError,
     read_versioned,
 )
 from atlas.library.texts import Texts
 from atlas.library.vocabulary import Vocabulary
 from atlas.library.word_index import WordIndex
+from atlas.wording import say
 from corpora import Source
 
 if TYPE_CHECKING:
@@ -63,7 +65,10 @@ class Edition:
     def __init__(self, folder: Path, chroma_url: str | None) -> None:
         self.folder = folder
         self.chroma_url = chroma_url
-        self.info = CorpusInfo.model_validate(read_versioned(folder / RECORD))
+        try:
+            self.info = CorpusInfo.model_validate(read_versioned(folder / RECORD))
+        except ValidationError as error:
+            raise DamagedRecordError(folder / RECORD) from error
         self.texts = Texts(folder / TEXTS)
         self._opening = threading.Lock()
         self._vectors: tuple[int, Vectors] | None = None
@@ -141,8 +146,5 @@ class Edition:
         run = self.references.run(ref)
         first, last = run[0], run[-1]
         if first.document != last.document:
-            raise AtlasError(
-                f"'{ref}' matches several documents, from '{first.place.label}' to '{last.place.label}'. "
-                "Give more of the reference."
-            )
+            raise AtlasError(say("mistake.wide_reference", ref=ref, first=first.place.label, last=last.place.label))
         return self.quote(first.document, first.place.start, last.place.end)

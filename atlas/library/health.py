@@ -1,9 +1,6 @@
 """Finds the damage that would make an edition's search fail or, worse, miss passages in silence."""
 
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
+from atlas.database import database_fault
 from atlas.library.edition import Edition
 from atlas.library.storage import CHROMA_DATABASE, KEYWORDS, ON_SERVER, VECTORS, DamagedIndexError, changed_files
 
@@ -19,15 +16,6 @@ def damaged_indexes(edition: Edition) -> dict[str, str]:
     if edition.has_vectors and VECTORS not in faults and (fault := _collection_fault(edition)):
         faults[VECTORS] = fault
     return faults
-
-
-def database_fault(path: Path) -> str | None:
-    try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=30)) as database:
-            verdict: str = database.execute("PRAGMA integrity_check(1)").fetchone()[0]
-    except sqlite3.DatabaseError as error:
-        return str(error)
-    return None if verdict == "ok" else " ".join(verdict.split())
 
 
 def _collection_fault(edition: Edition) -> str | None:

@@ -1,5 +1,6 @@
 """The corpora of one home, and which edition of each is published."""
 
+import logging
 import os
 import re
 import threading
@@ -12,20 +13,20 @@ from filelock import ReadWriteLock
 
 from atlas.errors import AtlasError, as_disk_error
 from atlas.library.edition import Edition
-from atlas.library.storage import RECORD, read_versioned
+from atlas.library.storage import RECORD, DamagedRecordError, read_versioned
+from atlas.wording import say
 
 POINTER = "published.json"
-_NAME = re.compile(r"\w[\w.-]{0,63}")
+NAME = re.compile(r"\w[\w.-]{0,63}")
+
+log = logging.getLogger(__name__)
 
 
 def corpus_name(name: str) -> str:
     """The name as stored. It becomes a folder, so it cannot be a path."""
     name = unicodedata.normalize("NFC", name)
-    if not _NAME.fullmatch(name):
-        raise AtlasError(
-            f"'{name}' cannot name a corpus. Use up to 64 letters, digits, dots, hyphens and "
-            "underscores, starting with a letter or a digit."
-        )
+    if not NAME.fullmatch(name):
+        raise AtlasError(say("mistake.corpus_name", name=name))
     return name
 
 
@@ -45,6 +46,8 @@ class Library:
             return str(read_versioned(self.root / name / POINTER)["edition"])
         except FileNotFoundError:
             return None
+        except KeyError as error:
+            raise DamagedRecordError(self.root / name / POINTER) from error
 
     def published(self, name: str) -> Edition:
         name = corpus_name(name)
@@ -55,6 +58,8 @@ class Library:
             with ExitStack() as held:
                 try:
                     yield held.enter_context(self.borrowed(name))
+                except DamagedRecordError as error:  # One damaged corpus must not hide the others.
+                    log.warning("%s", error)
                 except AtlasError:
                     if self.published_id(name):  # Otherwise it was removed just now.
                         raise
@@ -69,9 +74,7 @@ class Library:
     def edition(self, name: str, edition: str) -> Edition:
         folder = self.editions_folder(corpus_name(name)) / edition
         if not edition.isalnum() or not (folder / RECORD).exists():
-            raise AtlasError(
-                f"Edition {edition} of {name} is no longer stored. Ingest the same files again to restore it."
-            )
+            raise AtlasError(say("mistake.edition_gone", edition=edition, name=name))
         self.close_deleted()
         with self._opening:
             if folder not in self._open:

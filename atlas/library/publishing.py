@@ -1,6 +1,5 @@
 """Everything that changes a corpus on disk. Each change can be killed at any point, and repeated."""
 
-import json
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,20 +8,21 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from atlas.errors import AtlasError, as_disk_error, require_format
+from atlas.errors import AtlasError, as_disk_error
 from atlas.library import building
 from atlas.library.edition import CorpusInfo, Edition
 from atlas.library.health import damaged_indexes
 from atlas.library.library import POINTER, Library, corpus_name
 from atlas.library.storage import (
     DISCARDED,
-    FORMAT,
     KEYWORDS,
     PARTIAL,
     RECORD,
     VECTORS,
+    DamagedRecordError,
     changed_files,
     discard,
+    read_versioned,
     write_durably,
 )
 from atlas.library.vector_cache import FILE_NAME as VECTOR_CACHE
@@ -48,7 +48,7 @@ class Publisher:
         """Build whatever the corpus's edition lacks and point at it. Also says whether anything was lacking."""
         folder = self._editions / building.edition_id(corpus, embedder)
         with self._alone():
-            before = self._library.published_id(self._name)
+            before = self._published_id()
             if folder.exists() and changed_files(folder):
                 self._discard(folder, folder)
             if not folder.exists():
@@ -74,6 +74,7 @@ class Publisher:
         if not self._editions.exists():
             self._library.published(self._name)
         with self._alone():
+            self._require_server()
             (self._home / POINTER).unlink(missing_ok=True)
             self._prune(keep=None, wait=True)
             (self._home / VECTOR_CACHE).unlink(missing_ok=True)
@@ -99,15 +100,12 @@ class Publisher:
 
     def _refuse_newer_formats(self) -> None:
         for path in [self._home / POINTER, *self._editions.glob(f"*/{RECORD}")]:
-            with suppress(OSError, ValueError, KeyError):  # What is damaged or missing can be replaced.
-                require_format(path, json.loads(path.read_bytes())["format"], FORMAT)
+            with suppress(OSError, DamagedRecordError):  # What is damaged or missing can be replaced.
+                read_versioned(path)
 
     def _complete(self, edition: Edition, progress: Progress, *, early: bool) -> bool:
         if edition.vectors_are_misplaced:
-            if edition.chroma_url:
-                from atlas.library.vectors import greet
-
-                greet(edition.chroma_url)  # The old ones go only if the new can be stored.
+            self._require_server()
             self._discard(edition.folder / VECTORS, edition.folder)
         lacking = [index for index in (KEYWORDS, VECTORS) if not (edition.folder / index).exists()]
         if KEYWORDS in lacking:
@@ -119,8 +117,21 @@ class Publisher:
             building.build_vectors(edition, self._home, progress)
         return bool(lacking)
 
+    def _published_id(self) -> str | None:
+        """A damaged pointer is as good as none, and is about to be replaced."""
+        with suppress(DamagedRecordError):
+            return self._library.published_id(self._name)
+        return None
+
+    def _require_server(self) -> None:
+        """Nothing is deleted unless the work on the server can follow."""
+        if self._library.chroma_url:
+            from atlas.library.vectors import greet  # Chroma takes a second to import.
+
+            greet(self._library.chroma_url)
+
     def _point_at(self, edition: str) -> None:
-        if self._library.published_id(self._name) != edition:
+        if self._published_id() != edition:
             write_durably(self._home / POINTER, {"edition": edition})
 
     def _prune(self, keep: str | None, *, wait: bool) -> None:

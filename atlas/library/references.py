@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from atlas.errors import AtlasError
+from atlas.wording import say
 from ingest import Place, canonical
 from ingest.drafts import SECTION_SEPARATOR
 
@@ -28,12 +30,16 @@ class References:
     def find(self, ref: str) -> list[int]:
         """Every place that `ref` could mean."""
         ref = canonical(ref)
-        found = self._named(ref) or self._range(ref) or self._loose(ref) or self._page_with_section(ref)
-        if found := found or self._under_heading(ref):
+        if found := self._named(ref) or self._range(ref) or self._loose(ref) or self._page_with_section(ref):
             return found
         raise AtlasError(
-            f"'{ref}' is not a reference in {self._corpus}, whose references run from "
-            f"'{self.places[0].place.label}' to '{self.places[-1].place.label}'."
+            say(
+                "mistake.reference",
+                ref=ref,
+                corpus=self._corpus,
+                first=self.places[0].place.label,
+                last=self.places[-1].place.label,
+            )
         )
 
     def run(self, ref: str) -> list[Located]:
@@ -48,9 +54,21 @@ class References:
         return [self.places[position] for position in found]
 
     def _named(self, ref: str) -> list[int]:
-        return [n for n, at in enumerate(self.places) if ref in (at.place.paragraph, at.place.label)] or [
-            n for n, at in enumerate(self.places) if ref == at.document
-        ]
+        """By its own reference or label, or else by its document or a heading above it."""
+        return (
+            [n for n, at in enumerate(self.places) if ref in (at.place.paragraph, at.place.label)]
+            or [n for n, at in enumerate(self.places) if ref == at.document]
+            or self._under_headings.get(ref.casefold(), [])
+        )
+
+    @cached_property
+    def _under_headings(self) -> dict[str, list[int]]:
+        under: dict[str, list[int]] = {}
+        for section, run in groupby(range(len(self.places)), lambda n: self.places[n].place.section):
+            positions = list(run)
+            for heading in set(section.casefold().split(SECTION_SEPARATOR)) - {""}:
+                under.setdefault(heading, []).extend(positions)
+        return under
 
     def _loose(self, ref: str) -> list[int]:
         """Punctuation and case aside: the whole reference, or its start (`1:0`), or its end (`p. 3`)."""
@@ -92,14 +110,6 @@ class References:
             if found := [n for n in found if self.places[n].place.label != self.places[n].place.paragraph]:
                 return found
         return []
-
-    def _under_heading(self, ref: str) -> list[int]:
-        wanted = ref.casefold()
-        return [
-            n
-            for n, at in enumerate(self.places)
-            if wanted and wanted in [at.document.casefold(), *at.place.section.casefold().split(SECTION_SEPARATOR)]
-        ]
 
 
 def _parts(ref: str) -> list[str]:

@@ -18,13 +18,17 @@ CHROMA_DATABASE = "chroma.sqlite3"
 PARTIAL, DISCARDED = ".partial", ".discarded"
 
 
+class DamagedRecordError(AtlasError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged. Ingest the same files again, or restore a backup.")
+
+
 def read_versioned(path: Path) -> dict[str, Any]:
     try:
         fields: dict[str, Any] = json.loads(path.read_bytes())
-        version = fields["format"]
+        require_format(path, fields["format"], FORMAT)
     except (ValueError, KeyError, TypeError) as error:
-        raise AtlasError(f"{path} is damaged. Restore a backup, or delete its folder and ingest again.") from error
-    require_format(path, version, FORMAT)
+        raise DamagedRecordError(path) from error
     return fields
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from atlas.database import database_fault
 from atlas.encoders import Embedder, Floats
 from ingest import Progress
 
@@ -57,7 +58,10 @@ class VectorCache:
 @contextmanager
 def vector_cache(folder: Path, embedder: str) -> Iterator[VectorCache]:
     """After a finished ingest the cache holds that edition's vectors and no others."""
-    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+    path = folder / FILE_NAME
+    if path.exists() and database_fault(path):
+        path.unlink()  # It only saves time.
+    with closing(sqlite3.connect(path)) as database:
         cache = VectorCache(database, embedder)
         yield cache
         cache.drop_unwanted()

@@ -118,9 +118,11 @@ def _client(folder: Path, server: str | None) -> Any:
 def _reaching(server: str | None) -> Iterator[None]:
     try:
         yield
-    except httpx.HTTPError as error:
-        address = httpx.URL(server or "").copy_with(userinfo=b"")
+    except Exception as error:
+        # Chroma raises a bare Exception for any reply that is not its own, such as a proxy's 502.
+        if not (server and (isinstance(error, httpx.HTTPError | httpx.InvalidURL) or type(error) is Exception)):
+            raise
         raise AtlasError(
-            f"The Chroma server at {address} does not answer ({type(error).__name__}). "
+            f"The Chroma server at {server} does not answer ({type(error).__name__}). "
             "Start it, or correct ATLAS_CHROMA_URL."
         ) from error

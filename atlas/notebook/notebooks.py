@@ -1,6 +1,5 @@
 """One home's notebooks, which share a SQLite file."""
 
-import re
 import tomllib
 import weakref
 from collections.abc import Callable
@@ -14,14 +13,13 @@ from filelock import FileLock, Timeout
 from atlas.answering import Endpoint
 from atlas.database import LOCAL_OWNER, transaction
 from atlas.errors import AtlasError
+from atlas.library.library import NAME
 from atlas.notebook.dream import DreamReport, QuestionsSince, run_dream
 from atlas.notebook.migrations import MIGRATIONS
 from atlas.notebook.notebook import Notebook
 from atlas.notebook.store import Store
 from atlas.wording import Language, say
 from ingest import canonical
-
-_NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
 class Notebooks:
@@ -33,8 +31,8 @@ class Notebooks:
 
     def open(self, owner: str, name: str) -> Notebook:
         name = canonical(name).lower()
-        if not _NAME.fullmatch(name):
-            raise AtlasError(f"'{name}' cannot name a notebook. Use up to 64 letters, digits, dots and hyphens.")
+        if not NAME.fullmatch(name):
+            raise AtlasError(say("mistake.notebook_name", name=name))
         return Notebook(self._store(owner, name), switched_on=self.switched_on)
 
     def names(self, owner: str) -> list[str]:

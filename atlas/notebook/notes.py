@@ -10,6 +10,7 @@ from atlas.notebook.sameness import fingerprint, is_duplicate
 from atlas.notebook.store import MINE, Rows, Store
 from atlas.notebook.words import stored_keys
 from atlas.turn import new_id
+from atlas.wording import say
 from ingest import canonical
 
 NOTE_CHARACTERS = 300
@@ -25,12 +26,9 @@ class Draft:
     def __init__(self, store: Store, text: str, origin: Origin) -> None:
         self.text = canonical(text)
         if not any(map(str.isalnum, self.text)):
-            raise AtlasError("The note is empty. Write one sentence that makes sense on its own.")
+            raise AtlasError(say("mistake.empty_note"))
         if len(self.text) > NOTE_CHARACTERS:
-            raise AtlasError(
-                f"The note has {len(self.text):,} characters and the limit is {NOTE_CHARACTERS}. Save one sentence "
-                "a note; a long text belongs in a corpus: atlas ingest NAME PATH"
-            )
+            raise AtlasError(say("mistake.long_note", count=len(self.text), most=NOTE_CHARACTERS))
         self.origin = origin
         self.fingerprint = fingerprint(self.text)
         self.keys = stored_keys(self.text)
@@ -150,13 +148,7 @@ def _same_as(rows: Rows, draft: Draft) -> Note | None:
 
 def _require_room_for_instruction(rows: Rows, text: str) -> None:
     if len(text) > INSTRUCTION_CHARACTERS:
-        raise AtlasError(
-            f"The instruction has {len(text)} characters and the limit is {INSTRUCTION_CHARACTERS}, "
-            "because it goes with every recall. Shorten it, or save it as a fact."
-        )
+        raise AtlasError(say("mistake.long_instruction", count=len(text), most=INSTRUCTION_CHARACTERS))
     held = rows.run(f"SELECT id FROM notes WHERE {MINE} AND kind = 'instruction' AND state = 'active'")
     if len(held) >= MAX_INSTRUCTIONS:
-        raise AtlasError(
-            f"The notebook already has {MAX_INSTRUCTIONS} instructions, which is the limit. "
-            "Replace or forget one, or save this as a fact."
-        )
+        raise AtlasError(say("mistake.many_instructions", most=MAX_INSTRUCTIONS))

@@ -4,12 +4,13 @@ from atlas.encoders import Embedder
 from atlas.errors import AtlasError
 from atlas.library import Edition, Quote
 from atlas.retrieval.fragments import Fragment, fragment_at
+from atlas.wording import say
 
 
 def similar_passages(quote: Quote, edition: Edition, count: int) -> list[Fragment]:
     """The score is the cosine. The quote is embedded afresh, since two editions may differ in embedder."""
     if not edition.has_vectors:
-        raise AtlasError(f"The vectors of {edition.info.name} are not finished. Wait for its ingest, or run it again.")
+        raise AtlasError(say("mistake.no_vectors", corpus=edition.info.name))
     is_own = (quote.corpus, quote.edition) == (edition.info.name, edition.info.edition)
     itself = edition.texts.passages_over(quote.document, quote.start, quote.end) if is_own else []
     vector = Embedder(edition.info.embedder).embed_passages([quote.text])[0]

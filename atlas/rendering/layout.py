@@ -40,7 +40,12 @@ def is_only_marks(turn: Turn) -> bool:
 
 def marked_runs(fragment: Quote, cited: Iterable[Quote]) -> Iterator[tuple[str, bool]]:
     """The fragment's text in runs, each with whether it is cited."""
-    marked = {offset for quote in cited if fragment.overlaps(quote) for offset in range(quote.start, quote.end)}
+    marked = {
+        offset
+        for quote in cited
+        if fragment.overlaps(quote)
+        for offset in range(max(quote.start, fragment.start), min(quote.end, fragment.end))
+    }
     for is_marked, run in groupby(enumerate(fragment.text, fragment.start), key=lambda pair: pair[0] in marked):
         yield "".join(character for _, character in run), is_marked
 

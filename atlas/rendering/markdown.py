@@ -12,6 +12,7 @@ from atlas.wording import Language, say
 
 # What Markdown or a common extension of it acts on: anywhere, or only at the start of a line.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>|$~&#]|:(?=\S)|-(?=[->])|^[-+=]|(?<=\d)[.)](?= )|(?<=www)\.", re.MULTILINE)
+_DIFF = {"same": "{}", "omitted": "**{}**", "added": "~~{}~~"}
 
 
 def escaped(text: str) -> str:
@@ -24,15 +25,20 @@ def as_markdown(turns: Sequence[Turn], language: Language = "en") -> str:
 
 
 def _answer(turn: Turn, language: Language) -> Iterator[str]:
+    status = say(f"status.{turn.status}")[language]
     yield f"## {escaped(turn.question)}"
-    yield escaped(f"{turn.created:%Y-%m-%d %H:%M} UTC · {turn.mode} · {', '.join(turn.corpora)} · {turn.status}")
+    yield escaped(f"{turn.created:%Y-%m-%d %H:%M} UTC · {turn.mode} · {', '.join(turn.corpora)} · {status}")
     if turn.previous:
         yield f"{say('turn.after')[language]} {escaped(turn.previous)}"
     yield from (escaped(notice[language]) for notice in turn.localized_notices)
     for term in turn.terms:
         yield escaped(f"{term.corpus}: {term_summary(term)[language]} {say('term.first_use')[language]}:")
         yield _quotation(term.first_use)
-    yield from (escaped(f"{report.corpus}: {wording_summary(report)[language]}") for report in turn.wordings)
+    for report in turn.wordings:
+        yield escaped(f"{report.corpus}: {wording_summary(report)[language]}")
+        for match in report.matches if report.verdict == "altered" else ():
+            yield " ".join(_DIFF[change.kind].format(escaped(change.text)) for change in match.diff)
+            yield " · ".join(_DIFF[kind].format(say(f"wording.{kind}")[language]) for kind in ("omitted", "added"))
     for statement in turn.statements:
         if statement.operation != "quote":
             yield f"**{say(f'operation.{statement.operation}')[language]}:** {escaped(statement.text)}"

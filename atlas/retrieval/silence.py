@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-# Below this size a corpus is judged as if it had it: the rule was not fitted on smaller ones.
-_SMALLEST_CORPUS = 30
+# Below this size a corpus is judged as if it had it, or a short file would answer too readily.
+_SMALLEST_CORPUS = 100
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from atlas.errors import AtlasError
+from atlas.wording import say
 from ingest import canonical
 
 MAX_QUESTION_CHARACTERS = 2000
@@ -20,7 +21,7 @@ class Window:
         """From questions as they were typed."""
         current = _cleaned(question)
         if not any(map(str.isalnum, current)):
-            raise AtlasError("The question is empty. Write at least one word.")
+            raise AtlasError(say("mistake.empty_question"))
         return cls(current, _cleaned(previous or "") or None)
 
     @property

@@ -116,10 +116,10 @@ class Transcript:
         candidates = self._turns(
             """owner = :owner
             AND position IN (SELECT turn FROM turn_editions WHERE corpus = :corpus AND edition = :edition)
-            AND EXISTS (
+            AND (json_array_length(body, '$.terms') OR EXISTS (
                 SELECT 1 FROM json_each(body, '$.fragments') WHERE json_extract(value, '$.document') = :document
                 AND json_extract(value, '$.start') < :end AND json_extract(value, '$.end') > :start
-            ) ORDER BY position DESC""",
+            )) ORDER BY position DESC""",
             **quote.model_dump(include={"corpus", "edition", "document", "start", "end"}),
         )
         return [turn for turn in candidates if any(map(quote.overlaps, turn.cited()))]
@@ -150,6 +150,9 @@ class Transcript:
         corpora = self._rows("SELECT DISTINCT corpus FROM turn_editions WHERE owner = :owner ORDER BY 1")
         modes = self._rows("SELECT DISTINCT mode FROM turns WHERE owner = :owner ORDER BY 1")
         return [name for (name,) in corpora], [name for (name,) in modes]
+
+    def owners(self) -> list[str]:
+        return [owner for (owner,) in self._rows("SELECT DISTINCT owner FROM conversations ORDER BY 1")]
 
     def cited_editions(self, corpus: str) -> set[str]:
         """Over all owners, since corpora are shared."""

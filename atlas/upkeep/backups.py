@@ -1,6 +1,7 @@
 """A backup is one zip file with all that cannot be made again. Indexes are rebuilt from it, and keys are not in it."""
 
 import json
+import logging
 import os
 import re
 import shutil
@@ -14,10 +15,11 @@ from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel
 
+from atlas.database import database_fault
 from atlas.errors import AtlasError, as_disk_error, require_format
 from atlas.library import Library
 from atlas.library.library import POINTER
-from atlas.library.storage import CHECKSUMS, RECORD, TEXTS, read_versioned
+from atlas.library.storage import CHECKSUMS, RECORD, TEXTS, changed_files, read_versioned
 from atlas.library.vector_cache import FILE_NAME as VECTOR_CACHE
 from atlas.upkeep.databases import newest_formats, refuse_newer
 
@@ -25,6 +27,8 @@ FORMAT = 1
 _INDEX = "backup.json"
 # Nothing else is unpacked, so no name in an archive can lead out of the home.
 _MEMBER = re.compile(r"\w+\.sqlite|modes/[^./\\][^/\\]*|corpora/\w[\w.-]*/(?:editions/\w+/)?\w[\w.-]*")
+
+log = logging.getLogger(__name__)
 
 
 class Backup(BaseModel, frozen=True):
@@ -46,7 +50,7 @@ def write_backup(home: Path, library: Library, target: Path) -> Backup:
                 # Databases first: whatever edition a copied turn cites is then already stored, and kept.
                 for path in databases:
                     archive.write(_snapshot(path, Path(scratch)), path.name)
-                for mode in home.glob("modes/[!.]*.*"):
+                for mode in filter(Path.is_file, home.glob("modes/[!.]*")):
                     archive.write(mode, f"modes/{mode.name}")
                 corpora = list(_write_corpora(archive, home, library, Path(scratch)))
                 archive.writestr(_INDEX, json.dumps({"format": FORMAT, "corpora": corpora}))
@@ -58,24 +62,27 @@ def write_backup(home: Path, library: Library, target: Path) -> Backup:
 
 
 def _write_corpora(archive: zipfile.ZipFile, home: Path, library: Library, scratch: Path) -> Iterator[str]:
-    """Yields the names of the published ones."""
+    """Yields the names of the published ones. What is damaged is left out, so that the rest can be restored."""
 
-    def write_text(folder: Path) -> None:
-        for path in (folder / RECORD, folder / TEXTS, folder / CHECKSUMS):
-            archive.write(path, path.relative_to(home))
+    def write_text(folder: Path) -> bool:
+        if is_whole := not changed_files(folder):
+            for path in (folder / RECORD, folder / TEXTS, folder / CHECKSUMS):
+                archive.write(path, path.relative_to(home))
+        else:
+            log.warning("%s is damaged and was left out. Keep your earlier backups, and run: atlas doctor", folder)
+        return is_whole
 
-    written = set()
+    seen = set()
     for edition in library.all_published():
-        name = edition.info.name
-        write_text(edition.folder)
-        written.add(edition.folder)
-        archive.writestr(
-            f"corpora/{name}/{POINTER}", json.dumps({"format": edition.info.format, "edition": edition.info.edition})
-        )
-        if (cache := library.root / name / VECTOR_CACHE).exists():
-            archive.write(_snapshot(cache, scratch), cache.relative_to(home), zipfile.ZIP_STORED)
-        yield name
-    for folder in set(library.stored_editions()) - written:
+        seen.add(edition.folder)
+        if write_text(edition.folder):
+            name = edition.info.name
+            pointer = {"format": edition.info.format, "edition": edition.info.edition}
+            archive.writestr(f"corpora/{name}/{POINTER}", json.dumps(pointer))
+            if (cache := library.root / name / VECTOR_CACHE).exists() and not database_fault(cache):
+                archive.write(_snapshot(cache, scratch), cache.relative_to(home), zipfile.ZIP_STORED)
+            yield name
+    for folder in set(library.stored_editions()) - seen:
         with library.use_lock(folder.parents[1].name, folder.name) as lock, lock.read_lock():
             if folder.exists():
                 write_text(folder)
@@ -130,6 +137,8 @@ def _unpack(path: Path, folder: Path) -> list[str]:
         refuse_newer(database)
     for record in [*folder.glob(f"corpora/*/{POINTER}"), *folder.glob(f"corpora/*/editions/*/{RECORD}")]:
         read_versioned(record)
+    if any(map(changed_files, folder.glob("corpora/*/editions/*"))):
+        raise ValueError("a text does not match its checksum")
     return list(index["corpora"])
 
 

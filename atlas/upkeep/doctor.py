@@ -10,16 +10,16 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
+from atlas.database import database_fault
 from atlas.encoders import RERANKER, Embedder, Reranker
 from atlas.encoders.loading import conversion_folder
 from atlas.encoders.runtime import Kind
 from atlas.errors import AtlasError
 from atlas.library import Library
-from atlas.library.health import damaged_indexes, database_fault
+from atlas.library.health import damaged_indexes
 from atlas.library.storage import KEYWORDS, changed_files
 from atlas.settings import Settings
 from atlas.upkeep.databases import newest_formats, refuse_newer
-from modes import ModeError, load_mode, mode_names
 
 _LEAST_FREE_BYTES = 500_000_000
 _REPAIR = "Rebuild it from the stored text with: atlas doctor --repair"
@@ -32,7 +32,7 @@ class Finding(BaseModel, frozen=True):
     fix: str | None = None
 
 
-def examine(home: Path, library: Library, settings: Settings) -> list[Finding]:
+def examine(home: Path, library: Library, settings: Settings, mode_faults: list[str]) -> list[Finding]:
     """It changes nothing, downloads nothing and calls no model."""
     return [
         _free_space(home),
@@ -43,7 +43,7 @@ def examine(home: Path, library: Library, settings: Settings) -> list[Finding]:
         *(_database(home / name) for name in newest_formats() if (home / name).exists()),
         *(_corpus(library, name) for name in library.names()),
         *_kept_texts(library),
-        *_modes(home / "modes"),
+        *(_finding("mode", "It cannot be used.", fault) for fault in mode_faults),
     ]
 
 
@@ -72,7 +72,7 @@ def _model(name: str, kind: Kind) -> Finding:
 
 
 def _endpoint(settings: Settings) -> Finding:
-    if not settings.api_key and not settings.base_url:
+    if not settings.has_model:
         return _finding("model", "None is set up, so answers are extractive. ANTHROPIC_API_KEY turns one on.")
     if settings.api_key and not settings.api_key.get_secret_value().isascii():
         return _finding("model", "The API key has characters that no key has.", "Copy ANTHROPIC_API_KEY again.")
@@ -143,11 +143,3 @@ def _kept_texts(library: Library) -> Iterator[Finding]:
             if folder.name != library.published_id(name) and changed_files(folder):
                 detail = f"The text of the older edition {folder.name} is damaged, so its turns cannot be verified."
                 yield _finding(f"corpus {name}", detail, "Restore a backup, or ingest that edition's files again.")
-
-
-def _modes(folder: Path) -> Iterator[Finding]:
-    for name in mode_names(folder):
-        try:
-            load_mode(name, folder)
-        except ModeError as error:
-            yield _finding(f"mode {name}", "It cannot be used.", str(error))

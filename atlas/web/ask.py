@@ -5,12 +5,11 @@ from itertools import chain, zip_longest
 import streamlit as st
 
 from atlas import Atlas, AtlasError, CorpusInfo
-from atlas.rendering.markdown import escaped
 from atlas.retrieval.window import MAX_QUESTION_CHARACTERS, Window
 from atlas.turn import new_id
-from atlas.web.display import language, shared_atlas, show, show_error, show_text, t
+from atlas.web.display import as_label, language, shared_atlas, show, show_error, show_text, t
 from atlas.web.jobs import running_job, start_job
-from atlas.web.selection import Installed, choose_parts, installed_corpora, titles
+from atlas.web.selection import Installed, choose_parts, installed_corpora, mode_titles, titles
 from atlas.web.turns import show_turns
 from modes import Mode
 
@@ -26,7 +25,9 @@ def ask_page() -> None:
     try:
         job, failure = running_job(conversation), None
     except AtlasError as error:
-        job, failure = None, str(error)
+        job, failure = None, error
+        # A refused question was never asked, so it leaves the window as it was.
+        st.session_state.previous = st.session_state.get("window_before")
     turns = atlas.transcript.turns(conversation)
     with st.sidebar:
         st.button(t("ask.new"), on_click=_open, args=(new_id(),), width="stretch")
@@ -53,7 +54,7 @@ def ask_page() -> None:
         st.rerun()
     elif question := typed or example:
         window = Window.of(question, st.session_state.previous)
-        st.session_state.previous = window.current
+        st.session_state.update(previous=window.current, window_before=window.previous)
         start_job(
             conversation,
             window.current,
@@ -90,7 +91,7 @@ def _open(conversation: str) -> None:
 
 
 def _clear_window() -> None:
-    st.session_state.previous = None
+    st.session_state.update(previous=None, window_before=None)
 
 
 def _choose_corpora(atlas: Atlas, installed: Installed) -> dict[str, list[str]]:
@@ -110,15 +111,8 @@ def _choose_corpora(atlas: Atlas, installed: Installed) -> dict[str, list[str]]:
 def _choose_mode(atlas: Atlas) -> Mode:
     usable, faults = atlas.modes()
     modes = {mode.name: mode for mode in usable}
-    shown_in = language()
     mode = modes[
-        st.selectbox(
-            t("mode.label"),
-            modes,
-            format_func=lambda name: modes[name].title[shown_in],
-            key="mode",
-            persist_state="session",
-        )
+        st.selectbox(t("mode.label"), modes, format_func=mode_titles(usable), key="mode", persist_state="session")
     ]
     show("turn.rules", mode)
     calls_model = mode.uses_model and atlas.has_model
@@ -130,8 +124,14 @@ def _choose_mode(atlas: Atlas) -> Mode:
 
 def _choose_notebook(atlas: Atlas, mode: Mode, conversation: str) -> str | None:
     """The choice belongs to one conversation, and starts empty in each."""
-    names = [name for name in atlas.notebooks.names(atlas.owner) if atlas.notebook(name).enabled]
-    if not (names and mode.uses_model and atlas.has_model):
+    if not (mode.uses_model and atlas.has_model):
+        return None
+    try:
+        names = [name for name in atlas.notebooks.names(atlas.owner) if atlas.notebook(name).enabled]
+    except AtlasError as error:  # Questions can still be asked without one.
+        show_error(error)
+        return None
+    if not names:
         return None
     return st.selectbox(
         t("ask.notebook"),
@@ -152,7 +152,7 @@ def _obstacle(atlas: Atlas, within: dict[str, list[str]], mode: Mode) -> str | N
     try:
         atlas.check_selection(list(within), mode.name, within)
     except AtlasError as error:
-        return str(error)
+        return error.localized[language()]
     return None
 
 
@@ -164,7 +164,7 @@ def _welcome(corpora: list[CorpusInfo], *, disabled: bool) -> str | None:
     examples = list(dict.fromkeys(filter(None, taking_turns)))[:_EXAMPLES]
     if examples:
         show_text(t("ask.examples"), "meta")
-    clicked = [example for example in examples if st.button(escaped(example), disabled=disabled)]
+    clicked = [example for example in examples if st.button(as_label(example), disabled=disabled)]
     return clicked[0] if clicked else None
 
 

@@ -4,15 +4,15 @@ import streamlit as st
 
 from atlas.retrieval.window import MAX_QUESTION_CHARACTERS
 from atlas.turn import new_id
-from atlas.web.display import language, shared_atlas, show_text, t
+from atlas.web.display import shared_atlas, show_text, t
 from atlas.web.jobs import running_job, start_job
-from atlas.web.selection import installed_corpora, titles
+from atlas.web.selection import installed_corpora, mode_titles, titles
 from atlas.web.turns import show_turns
 
 
 def compare_page() -> None:
     atlas = shared_atlas()
-    modes = {mode.name: mode.title[language()] for mode in atlas.modes()[0]}
+    modes = {mode.name: mode for mode in atlas.modes()[0]}
     saved = atlas.transcript.turn(st.query_params["turn"]) if "turn" in st.query_params else None
     first_mode = saved.mode if saved and saved.mode in modes else "literal"
 
@@ -39,7 +39,7 @@ def compare_page() -> None:
             t("compare.modes"),
             modes,
             default=[first_mode, "literal" if first_mode == "explain" else "explain"],
-            format_func=modes.__getitem__,
+            format_func=mode_titles(list(modes.values())),
         )
         same = st.checkbox(t("compare.share"), value=True)
         submitted = st.form_submit_button(t("compare.run"), type="primary")

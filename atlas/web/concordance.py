@@ -122,7 +122,7 @@ def _keywords(atlas: Atlas, installed: Installed, corpus: str, within: list[str]
         show_text(t("concordance.same"), "notice")
         return
     found = atlas.keywords(corpus, against, within=within, against_within=against_within)
-    headings = [t("concordance.here"), t("concordance.there"), "G²", "Log ratio"]
+    headings = [t("concordance.here"), t("concordance.there"), "G²", t("concordance.log_ratio")]
     _words(
         t("concordance.keywords_help"),
         headings,

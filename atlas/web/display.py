@@ -4,14 +4,17 @@ Streamlit reads labels, captions and messages as Markdown, and loads any image n
 from a corpus, a user or a model goes only through `show`, whose templates escape it.
 """
 
+import json
 import math
+import re
 import time
 from typing import cast
 
 import streamlit as st
 
-from atlas import Atlas
+from atlas import Atlas, AtlasError
 from atlas.rendering.html import render
+from atlas.rendering.markdown import escaped
 from atlas.wording import Language, say
 
 
@@ -46,15 +49,19 @@ def show_text(text: str, style: str = "") -> None:
     show("turn.text", text, style)
 
 
-def show_error(message: str) -> None:
-    show_text(message, "notice failed")
+def show_error(error: AtlasError | str) -> None:
+    show_text(error if isinstance(error, str) else error.localized[language()], "notice failed")
+
+
+def as_label(text: str) -> str:
+    """For a widget's label. The invisible joiner stops `--` and `->` from becoming a dash and an arrow."""
+    return escaped(re.sub("(?<=[-<>~])(?=[-=>])", "\u2060", text))
 
 
 def scroll_to(selector: str, *, last: bool = False) -> None:
     """An answer or a quote is read from its top, which may be far down the page."""
-    target = f"[...document.querySelectorAll('{selector}')].at({-1 if last else 0})"
     # The comment makes each one a new element, which the browser then runs.
-    run_script(f"setTimeout(() => {target}?.scrollIntoView(), 200) // {time.monotonic()}")
+    run_script(f"atlasScrollTo({json.dumps(selector)}, {-1 if last else 0}) // {time.monotonic()}")
 
 
 def run_script(script: str) -> None:

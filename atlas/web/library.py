@@ -25,7 +25,7 @@ def library_page() -> None:
     if may_change:
         _show_failures()
     if busy:
-        _show_progress(busy, set(installed))
+        _show_progress(busy, set(atlas.library.names()))
     if not installed:
         show_text(t("library.empty" if may_change else "library.empty_for_members"), "notice")
     for corpus in installed.values():

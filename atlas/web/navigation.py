@@ -54,4 +54,4 @@ def run() -> None:
         if identify(corner):
             page.run()
     except AtlasError as error:
-        show_error(str(error))
+        show_error(error)

@@ -1,6 +1,15 @@
 // What Streamlit cannot do from Python. It is installed once for each page load.
 if (!window.atlasIsListening) {
   window.atlasIsListening = true;
+  // Until the page has been drawn whole, the target may be missing, or be the last page's.
+  window.atlasScrollTo = (selector, index) => {
+    clearTimeout(window.atlasScrolling);
+    window.atlasScrolling = setTimeout(() => {
+      const isDrawn = document.querySelector('[data-test-script-state="notRunning"], header.pending');
+      if (isDrawn) [...document.querySelectorAll(selector)].at(index)?.scrollIntoView();
+      else atlasScrollTo(selector, index);
+    }, 200);
+  };
   document.addEventListener("click", async (event) => {
     const button = event.target.closest(".atlas [data-copy]");
     if (button) {

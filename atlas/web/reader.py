@@ -29,7 +29,7 @@ def reader_page() -> None:
     try:
         quote = _wanted(atlas, corpus, edition)
     except AtlasError as error:
-        show_error(str(error))
+        show_error(error)
         if edition:
             return
         quote = None
@@ -110,4 +110,4 @@ def _about(atlas: Atlas, installed: Installed, quote: Quote) -> None:
             try:
                 show("reader.similar", atlas.similar(quote, corpus), installed[corpus].title)
             except AtlasError as error:
-                show_error(str(error))
+                show_error(error)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from atlas import Atlas, CorpusInfo
-from atlas.rendering.markdown import escaped
-from atlas.web.display import link_to, show_text, t
+from atlas.web.display import as_label, language, link_to, show_text, t
 from ingest.drafts import SECTION_SEPARATOR
+from modes import Mode
 
 Installed = dict[str, CorpusInfo]
 _MOST_DOCUMENTS_OFFERED = 300
@@ -16,19 +16,28 @@ _MOST_DOCUMENTS_OFFERED = 300
 
 def installed_corpora(atlas: Atlas) -> Installed:
     """Real books before the samples. With none, the page says where to get one."""
+    names = atlas.library.names()
     corpora = sorted(atlas.corpora(), key=lambda corpus: corpus.name.startswith("sample-"))
-    if not corpora:
+    if unreadable := set(names) - {corpus.name for corpus in corpora}:
+        show_text(t("library.unreadable", names=", ".join(sorted(unreadable))), "notice failed")
+    elif not corpora:
         show_text(t("ask.no_corpora"), "notice")
         link_to("library", t("ask.to_library"))
     return {corpus.name: corpus for corpus in corpora}
 
 
 def titles(installed: Installed) -> Callable[[str], str]:
-    """Each title, with the name where two corpora share it: Streamlit tells options apart by label."""
-    uses = Counter(corpus.title for corpus in installed.values())
-    return {
-        name: info.title if uses[info.title] == 1 else f"{info.title} ({name})" for name, info in installed.items()
-    }.__getitem__
+    return _told_apart({name: corpus.title for name, corpus in installed.items()})
+
+
+def mode_titles(modes: list[Mode]) -> Callable[[str], str]:
+    return _told_apart({mode.name: mode.title[language()] for mode in modes})
+
+
+def _told_apart(titled: dict[str, str]) -> Callable[[str], str]:
+    """Each title, with the name where two share it: Streamlit tells options apart by label."""
+    uses = Counter(titled.values())
+    return {name: title if uses[title] == 1 else f"{title} ({name})" for name, title in titled.items()}.__getitem__
 
 
 def choose_parts(atlas: Atlas, corpus: CorpusInfo, key: str, *, named: bool = False) -> list[str]:
@@ -42,7 +51,7 @@ def choose_parts(atlas: Atlas, corpus: CorpusInfo, key: str, *, named: bool = Fa
         )
         offered = list(dict.fromkeys(filter(None, names)))
     return st.multiselect(
-        escaped(corpus.title) if named else t("within.label"),
+        as_label(corpus.title) if named else t("within.label"),
         offered,
         placeholder=t("within.whole"),
         help=t("within.help"),

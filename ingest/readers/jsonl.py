@@ -25,6 +25,8 @@ def _draft(where: str, line: str) -> Draft:
         record = _Record.model_validate(json.loads(line))
     except json.JSONDecodeError as error:
         raise IngestError(f"{where} is not valid JSON ({error.msg}). Write one whole record a line.") from error
+    except RecursionError as error:
+        raise IngestError(f"{where} is nested too deeply to be a record. Write one flat record a line.") from error
     except ValidationError as error:
         fault = error.errors()[0]
         raise IngestError(

@@ -20,7 +20,7 @@ def act(action: Callable[..., object], *arguments: object) -> None:
     try:
         action(*arguments)
     except AtlasError as error:
-        show_error(str(error))
+        show_error(error)
     else:
         st.rerun()
 

@@ -20,17 +20,21 @@ class IdleWork:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._lock = threading.Lock()
+        self._is_stopped = False
         self._timer: threading.Timer | None = None
 
     def postpone(self, work: Callable[[], object]) -> None:
         with self._lock:
             self._cancel()
+            if self._is_stopped:
+                return
             self._timer = threading.Timer(self._seconds, self._run, [work])
             self._timer.daemon = True
             self._timer.start()
 
     def stop(self) -> None:
         with self._lock:
+            self._is_stopped = True
             self._cancel()
 
     def _cancel(self) -> None:

@@ -91,7 +91,8 @@ def test_a_saved_turn_can_be_put_under_other_modes(atlas, cli):
 def test_text_stays_text_in_the_terminal_and_in_an_export(with_model, model, cli, write):
     with_model.ingest("libro", [write("a.txt", f"{MARKUP} [bold]x[/bold]")], language="es")
     model.reply = f"paraphrase: {MARKUP}\x1b[2J [1.1]"
-    shown = cli("ask", MARKUP, "-c", "libro", "--mode=explain", "--conversation=c", cold=True, LC_ALL="C").stdout
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    shown = cli("ask", MARKUP, "-c", "libro", "--mode=explain", "--conversation=c", cold=True, **ascii_only).stdout
     assert shown.count(MARKUP) == 4
     assert "[bold]x[/bold]" in shown
     assert "\x1b" not in shown + cli("transcript", "show", "c", "--receipt").stdout

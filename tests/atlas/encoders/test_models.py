@@ -1,27 +1,30 @@
 import numpy as np
 import pytest
-from sentence_transformers import SentenceTransformer
-from sentence_transformers.sentence_transformer.modules import StaticEmbedding
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from atlas import AtlasError
 from atlas.encoders import DEFAULT_EMBEDDER, RERANKER, Embedder, Reranker
-from atlas.encoders.original import OriginalRuntime
 
 TEXTS = ["El faro se enciende al anochecer.", "A promise binds the one who makes it. " * 20, "λόγος"]
 
 
+def original(name, kind):
+    from atlas.encoders.original import OriginalRuntime  # Every worker collects this file, and only one needs torch.
+
+    return OriginalRuntime(name, kind)
+
+
 def test_the_int8_embedder_agrees_with_sentence_transformers():
     embedder = Embedder(DEFAULT_EMBEDDER)
-    cosines = (embedder.embed_passages(TEXTS) * OriginalRuntime(DEFAULT_EMBEDDER, "embedder").run(TEXTS)).sum(axis=1)
+    cosines = (embedder.embed_passages(TEXTS) * original(DEFAULT_EMBEDDER, "embedder").run(TEXTS)).sum(axis=1)
     assert embedder.notice is None
     assert cosines.min() > 0.98
 
 
 def test_the_int8_reranker_agrees_with_sentence_transformers():
     question = "¿Cuándo se enciende el faro?"
-    original = OriginalRuntime(RERANKER, "reranker").run([(question, text) for text in TEXTS]).ravel()
-    assert np.abs(Reranker().score(question, TEXTS) - original).max() < 1
+    expected = original(RERANKER, "reranker").run([(question, text) for text in TEXTS]).ravel()
+    assert np.abs(Reranker().score(question, TEXTS) - expected).max() < 1
 
 
 def test_a_vector_does_not_depend_on_what_is_embedded_with_it():
@@ -39,6 +42,9 @@ def test_a_model_that_cannot_be_loaded_is_named(tmp_path):
 
 
 def test_a_model_that_did_not_convert_runs_on_sentence_transformers_and_says_so(tmp_path, monkeypatch):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import StaticEmbedding
+
     tokenizer = Tokenizer(models.WordLevel({"?": 0, "faro": 1}, unk_token="?"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     SentenceTransformer(modules=[StaticEmbedding(tokenizer, embedding_dim=8)]).save(str(tmp_path / "static"))

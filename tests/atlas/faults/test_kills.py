@@ -14,7 +14,7 @@ from tests.workers import PRUNING
 
 @pytest.fixture
 def killed(home, tmp_path_factory):
-    """Runs a command to its end once, then `times` more, killing it ever later. Yields what each run printed."""
+    """Runs a command to its end once, then `times` more, killing it ever later. Yields what it printed."""
 
     def run(arguments, point=None, delay=0):
         streams = tmp_path_factory.mktemp("streams")
@@ -35,7 +35,12 @@ def killed(home, tmp_path_factory):
     def kill(times, command):
         points, seeded = int((run(command(0)) / "points").read_text()), random.Random(times)
         for attempt in range(1, times + 1):
-            point = seeded.randrange((attempt - 1) * points // times, attempt * points // times) + 1
+            # The last kill comes as the work ends.
+            point = (
+                seeded.randrange((attempt - 1) * points // times, attempt * points // times) + 1
+                if attempt < times
+                else 10 * points
+            )
             streams = run(command(attempt), point, seeded.choice([0, 0, 0.002, 0.02]))
             yield attempt, (streams / "stdout").read_text(encoding="utf-8") if (streams / "stdout").exists() else ""
 
@@ -62,6 +67,7 @@ def test_every_turn_that_was_shown_is_saved(home, model, killed):
     shown = [json.loads(printed)["id"] for _, printed in killed(15, lambda _: ask) if printed]
     atlas = Atlas(home)
     saved = [turn.id for turn in atlas.transcript.turns("c")]
+    assert shown
     assert set(shown) <= set(saved)
     assert 1 < len(saved) < 16
     assert atlas.ask(PRUNING, ["libro"]).status == "answered"

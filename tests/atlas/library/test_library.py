@@ -33,3 +33,16 @@ def test_references_can_be_typed_loosely_as_ranges_and_as_sections(atlas, write)
     assert (shown["1:0"].text, shown["1:0"].refs) == ("Uno.\n\nDos.", ["1:0.1", "1:0.2"])
     with pytest.raises(AtlasError, match=r"'1:0\.9' is not a reference"):
         atlas.show("copia", "1:0.9")
+
+
+def test_a_heading_is_not_taken_for_a_paragraph_or_for_the_files_name(atlas, write):
+    atlas.ingest("libro", [write("fe-y-obras.md", "# Fe\n\nUno.\n\nDos.\n\n# 2\n\nTres.\n\nCuatro.")], language="es")
+    assert [atlas.show("libro", ref).text for ref in ("fe", "2", "¶2")] == ["Uno.\n\nDos.", "Tres.\n\nCuatro.", "Dos."]
+
+
+def test_a_file_left_out_is_reported_even_when_the_edition_is_unchanged(atlas, write):
+    folder = write("libro/a.txt", "Uno.").parent
+    atlas.ingest("libro", [folder], language="es")
+    write("libro/b.xyz", "Dos.")
+    again = atlas.ingest("libro", [folder], language="es")
+    assert (again.changed, "b.xyz" in again.warnings[0]) == (False, True)

@@ -39,7 +39,7 @@ def test_a_passage_knows_which_of_its_owners_turns_cited_it(atlas):
 
 @pytest.mark.parametrize(
     ("document", "start", "end", "edition"),
-    [("x", 0, 5, None), ("harbour-letters", 10**7, 10**8, None), ("harbour-letters", 0, 5, "../..")],
+    [("x", 0, 5, None), ("harbour-letters", 0, 10**11, None), ("harbour-letters", 0, 5, "../..")],
 )
 def test_an_address_that_leads_nowhere_is_an_error(atlas, document, start, end, edition):
     with pytest.raises(AtlasError, match=r"has no text|no longer stored"):

@@ -66,3 +66,8 @@ def test_other_programs_read_the_bibliographies(turns):
         (MARKUP, "marcas"),
         (FORMULA, "marcas"),
     ]
+
+
+def test_markdown_marks_what_an_altered_quotation_left_out(atlas):
+    turn = atlas.ask("El alma … muere con el cuerpo", ["sample-es"], "check")
+    assert "El alma **no** ~~…~~ muere" in EXPORTS["markdown"].write([turn], "en")

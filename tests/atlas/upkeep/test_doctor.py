@@ -58,3 +58,13 @@ def test_each_fault_is_named_with_its_fix(home, cli):
     assert result.returncode == 1
     for fix in ["atlas restore FILE", "broken.toml cannot be read", "Remove the /v1"]:
         assert fix in result.stdout
+
+
+def test_a_damaged_pointer_or_cache_harms_no_other_corpus_and_an_ingest_mends_it(atlas, tmp_path):
+    for name in ("published.json", "vector-cache-v1.sqlite"):
+        overwrite(atlas.home / "corpora" / "sample-en" / name)
+    shutil.rmtree(next(atlas.home.glob("corpora/sample-en/editions/*/vectors")))
+    assert [corpus.name for corpus in atlas.corpora()] == atlas.backup(tmp_path).corpora == ["sample-es"]
+    assert "Ingest the same files again" in faults(atlas)["corpus sample-en"]
+    atlas.ingest("sample-en")
+    assert faults(atlas) == {}

@@ -18,7 +18,7 @@ def served(samples_home, model_server, tmp_path_factory):
     home, port = tmp_path_factory.mktemp("served"), free_port()
     shutil.copytree(samples_home / "corpora", home / "corpora")
     command = [sys.executable, "-m", "atlas", "app", "--port", port]
-    with listening(command, port, ATLAS_HOME=str(home), ANTHROPIC_BASE_URL=model_server.url):
+    with listening(command, port, ATLAS_HOME=str(home), ANTHROPIC_BASE_URL=model_server.url, ATLAS_MODEL_TIMEOUT="300"):
         yield f"http://127.0.0.1:{port}", Atlas(home)
 
 

@@ -120,6 +120,7 @@ def test_markup_is_shown_character_for_character_as_passage_title_question_and_m
     page.goto("/")
     choose_mode(page, "Explain", "Make clear")
     expect(page.get_by_test_id("stMultiSelect").first).to_contain_text(MARKUP)
+    assert page.get_by_role("button", name="Pagó").last.inner_text().replace("\u2060", "") == MARKUP
     ask(page, MARKUP)
     places = [
         ".question h2",

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from atlas import Atlas
-from tests.browsing import PATIENCE, ask, go_to
+from tests.browsing import PATIENCE, ask, go_to, settle
 from tests.identity_provider import IdentityProvider
 from tests.model_server import serving
 from tests.processes import free_port, listening
@@ -79,6 +79,7 @@ def test_work_is_private_and_only_administrators_change_corpora(signed_in, group
     }.items():
         luis.goto(address)
         expect(luis.get_by_text(shown)).to_be_visible()
+        settle(luis)
         assert "Zenobia" not in luis.content()
     expect(luis.get_by_role("button", name=re.compile("Remove|Install|Add"))).to_have_count(0)
 

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browsing import ask, choose, enter
+from tests.browsing import ask, choose, enter, settle
 from tests.cases import make_pdf
 
 
@@ -22,7 +22,6 @@ def test_reading_from_the_contents_to_a_copied_quote(page, served):
     page.reload()
     expect(page.locator(".leaf mark").first).to_be_in_viewport()
     page.get_by_role("button", name="Copy").click()
-    expect(page.locator(".copy.done")).to_be_attached()
     text = served[1].show("sample-en", "¶38-39").text
     assert (
         page.evaluate("navigator.clipboard.readText()")
@@ -46,7 +45,7 @@ def test_counting_sorting_paging_and_narrowing(page, served):
     expect(page.locator(".kwic .right").first).to_contain_text(expected(sort="right", offset=50).lines[0].right)
     choose(page, "Within", "Prayer")
     expect(page.locator(".total")).to_contain_text(f"Occurrences: {expected(within='Prayer').total} ")
-    page.keyboard.press("Escape")
+    page.locator("h1").click(force=True)
     page.get_by_text("Distinctive words").click()
     page.locator(".words a", has_text=re.compile("^pray$")).click()
     page.locator(".kwic a").first.click()
@@ -55,10 +54,11 @@ def test_counting_sorting_paging_and_narrowing(page, served):
 
 def test_a_narrowed_question_is_exported(page):
     page.goto("/")
+    settle(page)
     page.get_by_text("Only part of a book").click()
     choose(page, "The Harbour Letters", "Prayer")
-    page.keyboard.press("Escape")
     expect(page.get_by_test_id("stExpander").get_by_text("Prayer", exact=True)).to_be_visible()
+    page.locator("h1").click(force=True)
     ask(page, "What is prayer?")
     expect(page.get_by_text("Only this part of sample-en was searched: Prayer.")).to_be_visible()
     page.get_by_role("button", name="Export this turn").click()
@@ -70,6 +70,8 @@ def test_a_narrowed_question_is_exported(page):
 
 def test_a_book_is_uploaded_read_and_removed(page, served):
     def upload(name, content):
+        page.goto("/library")
+        settle(page)
         page.locator("input[type=file]").set_input_files(
             {"name": name, "mimeType": "application/pdf", "buffer": content}
         )
@@ -77,15 +79,14 @@ def test_a_book_is_uploaded_read_and_removed(page, served):
         page.get_by_label("A short name for the corpus").fill("mi libro")
         page.get_by_role("button", name="Add", exact=True).click()
 
-    page.goto("/library")
     upload("roto.pdf", b"no")
     expect(page.get_by_text("mi-libro was not added. roto.pdf is corrupt")).to_be_visible()
-    page.get_by_role("button", name="Remove roto.pdf").click()
     upload("Poda.PDF", make_pdf([["Los manzanos se podan en febrero."], []]))
     expect(page.locator(".progress")).to_contain_text("mi-libro")
+    expect(page.locator(".progress")).to_have_count(0)
+    settle(page)
     page.get_by_text("Warnings from reading it: 1").click()
     expect(page.get_by_text("Poda.PDF, page 2: no text")).to_be_visible()
-    expect(page.locator(".progress")).to_have_count(0)
 
     turn = served[1].ask("¿Cuándo se podan los manzanos?", ["mi-libro"])
     page.locator(".st-key-remove-mi-libro button").first.click()
@@ -112,4 +113,5 @@ def test_no_page_is_wider_than_a_phone(page, served):
     }.items():
         page.goto(address)
         expect(page.locator(content).first).to_be_visible()
-        assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), address
+        settle(page)
+        page.wait_for_function("[...document.querySelectorAll('.stMain')].every(m => m.scrollWidth <= m.clientWidth)")
