@@ -71,6 +71,12 @@ class Texts:
         query = "SELECT document FROM json_each(?) AS wanted JOIN passages ON passages.id = value ORDER BY key"
         return [document for (document,) in self._rows(query, json.dumps(numbers))]
 
+    def texts_of(self, numbers: Sequence[int]) -> list[str]:
+        """Cut by SQLite, so that looking through many passages loads none of their documents."""
+        query = """SELECT substr(text, start + 1, stop - start) FROM json_each(?) AS wanted
+        CROSS JOIN passages ON passages.id = value JOIN documents ON name = document ORDER BY key"""
+        return [text for (text,) in self._rows(query, json.dumps(numbers))]
+
     def passages(self) -> list[Passage]:
         return [Passage(*row) for row in self._rows("SELECT document, start, stop, heading FROM passages ORDER BY id")]
 

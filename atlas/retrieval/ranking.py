@@ -134,5 +134,7 @@ def _holding_phrase(question: str, edition: Edition, candidates: Candidates) -> 
     with_every_word = best(keywords.scores * (keywords.coverage > 0.999), _PHRASE_CANDIDATES) or best(
         keywords.scores, 1
     )
-    holders = (n for n in with_every_word if pattern.search(edition.texts.text_of(edition.texts.passage(n))))
-    return list(islice(holders, _RERANKED))
+    numbers = list(with_every_word)
+    return [n for n, text in zip(numbers, edition.texts.texts_of(numbers), strict=True) if pattern.search(text)][
+        :_RERANKED
+    ]
