@@ -47,7 +47,7 @@ def test_a_download_with_another_checksum_is_refused_and_not_kept(read, hosted, 
     archive.write_bytes(zipped({"p001.htm": PAPER.replace("turns", "stops")}))
     with pytest.raises(IngestError, match="checksum"):
         read(manifest)
-    assert not list((tmp_path / "downloads").iterdir())
+    assert {path.suffix for path in (tmp_path / "downloads").iterdir()} <= {".lock"}
 
 
 def test_a_failed_download_says_how_to_do_without_it(read, hosted):

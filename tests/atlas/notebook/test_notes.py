@@ -51,7 +51,7 @@ def test_the_same_note_saved_from_several_threads_is_saved_once(notebook):
     assert sorted(one.duplicate for one in saved) == [False, True, True, True]
 
 
-@pytest.mark.parametrize(("text", "fix"), [("palabra " * 60, "atlas ingest"), (" ¿? ", "Write one sentence")])
+@pytest.mark.parametrize(("text", "fix"), [("palabra " * 60, "belongs in a corpus"), (" ¿? ", "Write one sentence")])
 def test_a_long_or_empty_text_is_refused_and_the_note_that_it_was_to_replace_stays(notebook, text, fix):
     saved = notebook.remember("Ana vive en Lima")
     with pytest.raises(AtlasError, match=fix):

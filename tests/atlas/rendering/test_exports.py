@@ -12,7 +12,7 @@ from atlas import Atlas
 from atlas.rendering.exports import EXPORTS
 from tests.cases import MARKUP
 
-FORMULA = '=HYPERLINK("x") {uno 50% \\input'
+FORMULA = "=SUM(A1) y {uno 50% \\input"
 
 
 @pytest.fixture(scope="module")
