@@ -18,6 +18,7 @@ DATA = Path(os.environ.get("ATLAS_TEST_DATA", ROOT.parent / "shared" / "data"))
 # No test may reach a real model or a real home, whatever the developer's shell holds.
 for variable in [name for name in os.environ if name.startswith(("ANTHROPIC_", "ATLAS_"))]:
     del os.environ[variable]
+os.environ["ATLAS_TEST_DATA"] = str(DATA)  # The workers read it again.
 os.environ["no_proxy"] = "127.0.0.1,localhost"
 
 settings.register_profile(
