@@ -1,9 +1,13 @@
 """What a user does on the app's pages."""
 
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError as BrowserTimeoutError
 from playwright.sync_api import expect
 
 # In milliseconds. Another test may be using both cores.
 PATIENCE = 60_000
+_GLANCE = 5_000
 
 
 def settle(page):
@@ -22,8 +26,16 @@ def ask(page, question, *, wait=True):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """Any scroll closes an open list, such as that of a panel still unfolding. A user then opens it again."""
+    field, wanted = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option, exact=True)
+    for _ in range(PATIENCE // _GLANCE):
+        field.click()
+        if field.get_attribute("aria-expanded") != "true":
+            field.press("ArrowDown")
+        with suppress(BrowserTimeoutError):
+            wanted.click(timeout=_GLANCE)
+            return
+    raise AssertionError(f"{label} does not offer {option}.")
 
 
 def choose_mode(page, title, purpose):

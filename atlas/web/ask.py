@@ -33,7 +33,9 @@ def ask_page() -> None:
         st.button(t("ask.new"), on_click=_open, args=(new_id(),), width="stretch")
         within = _choose_corpora(atlas, installed)
         mode = _choose_mode(atlas)
+        # Above the rules, which can run past the bottom of the screen: what is attached must be in sight.
         notebook = _choose_notebook(atlas, mode, conversation)
+        _show_rules(atlas, mode)
     corpora = list(within)
     obstacle = _obstacle(atlas, within, mode)
 
@@ -111,15 +113,16 @@ def _choose_corpora(atlas: Atlas, installed: Installed) -> dict[str, list[str]]:
 def _choose_mode(atlas: Atlas) -> Mode:
     usable, faults = atlas.modes()
     modes = {mode.name: mode for mode in usable}
-    mode = modes[
-        st.selectbox(t("mode.label"), modes, format_func=mode_titles(usable), key="mode", persist_state="session")
-    ]
+    name = st.selectbox(t("mode.label"), modes, format_func=mode_titles(usable), key="mode", persist_state="session")
+    for fault in faults:
+        show_error(fault)
+    return modes[name]
+
+
+def _show_rules(atlas: Atlas, mode: Mode) -> None:
     show("turn.rules", mode)
     calls_model = mode.uses_model and atlas.has_model
     show_text(t("mode.with_model", model=atlas.settings.model) if calls_model else t("mode.without_model"), "meta")
-    for fault in faults:
-        show_error(fault)
-    return mode
 
 
 def _choose_notebook(atlas: Atlas, mode: Mode, conversation: str) -> str | None:

@@ -166,6 +166,7 @@ def test_a_notebook_is_sent_only_in_the_conversation_where_it_is_attached(page, 
     notebook.remember("Answer like Zenobia.", instruction=True)
     page.goto("/")
     choose_mode(page, "Explain", "Make clear")
+    expect(page.get_by_role("combobox", name="Attach a notebook")).to_be_in_viewport(ratio=1)
     choose(page, "Attach a notebook", "attached")
     ask(page, "What is prayer?")
     page.get_by_role("button", name="New conversation").click()
