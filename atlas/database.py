@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from atlas.errors import AtlasError, require_format
+from atlas.wording import say
 
 LOCAL_OWNER = "local"
 TRANSCRIPT_FILE, NOTEBOOK_FILE = "transcript.sqlite", "notebook.sqlite"
@@ -28,9 +29,7 @@ def transaction(path: Path, migrations: Migrations) -> Iterator[sqlite3.Connecti
             with database:
                 yield database
     except (sqlite3.DatabaseError, OSError) as error:
-        raise AtlasError(
-            f"{path} cannot be used ({error}). Check the disk's free space and permissions, or run: atlas doctor"
-        ) from error
+        raise AtlasError(say("fault.database", path=path, cause=error)) from error
 
 
 def database_fault(path: Path) -> str | None:

@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from atlas.wording import say
 from corpora import ManifestError
+from corpora.languages import WordedError
 from ingest import IngestError
-from modes import Localized, ModeError
+from modes import ModeError
 
 
-class AtlasError(Exception):
+class AtlasError(WordedError):
     """Something that the user can put right. The message gives the cause and the fix."""
-
-    def __init__(self, message: str | Localized) -> None:
-        """A mistake that can be made on a page is worded in both languages."""
-        self.localized = message if isinstance(message, Localized) else Localized(en=message, es=message)
-        super().__init__(self.localized.en)
 
 
 @contextmanager
@@ -24,7 +21,9 @@ def as_atlas_error() -> Iterator[None]:
     """Translate the errors of the ground-floor packages, which cannot import `AtlasError`."""
     try:
         yield
-    except (IngestError, ManifestError, ModeError) as error:
+    except IngestError as error:
+        raise AtlasError(error.localized) from error
+    except (ManifestError, ModeError) as error:
         raise AtlasError(str(error)) from error
 
 
@@ -34,13 +33,10 @@ def as_disk_error(folder: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
-        raise AtlasError(
-            f"{folder} could not be written ({error}). Free some disk space or check the permissions, "
-            "and run the command again: nothing was damaged."
-        ) from error
+        raise AtlasError(say("fault.disk", folder=folder, cause=error)) from error
 
 
 def require_format(path: Path, found: int, newest: int) -> None:
     """Data from a later release is refused before anything is changed in it."""
     if found > newest:
-        raise AtlasError(f"{path} has format {found}, and this Atlas reads up to {newest}. Upgrade Atlas.")
+        raise AtlasError(say("fault.newer_format", path=path, found=found, newest=newest))

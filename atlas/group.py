@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, HttpUrl, SecretStr, StringConstraints, ValidationError
 
 from atlas.errors import AtlasError
+from corpora.validation import faults
 
 SIGN_IN_FILE = "sign-in.toml"
 _CALLBACK = "/oauth2callback"
@@ -55,8 +56,7 @@ def read_group(path: Path) -> Group:
     except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise AtlasError(f"{path} cannot be read as a TOML file in UTF-8 with no byte-order mark: {error}.") from None
     except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise AtlasError(f"{path} does not set up sign-in. Correct {faults}.") from None
+        raise AtlasError(f"{path} does not set up sign-in. Correct {faults(error)}.") from None
 
 
 def require_privacy(host: str | None, group: Group | None) -> None:

@@ -7,6 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from corpora.validation import faults
+
 
 class ManifestError(Exception):
     """A manifest cannot be read, or a field in it is wrong."""
@@ -66,5 +68,4 @@ def parse_manifest(text: str, path: str) -> Manifest:
     except tomllib.TOMLDecodeError as error:
         raise ManifestError(f"{path} is not valid TOML: {error}. Correct it.") from error
     except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise ManifestError(f"{path} is not a valid manifest. Correct {faults}.") from error
+        raise ManifestError(f"{path} is not a valid manifest. Correct {faults(error)}.") from error

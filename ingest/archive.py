@@ -13,6 +13,7 @@ from ingest import limits
 from ingest.drafts import SourceFile
 from ingest.errors import IngestError
 from ingest.progress import Progress
+from ingest.wording import say
 from ingest.zips import Zip
 
 _TIMEOUT_SECONDS = 60
@@ -37,25 +38,22 @@ def _fetch(archive: Archive, target: Path, progress: Progress) -> Path:
         verified_members(archive, partial, shown_as=archive.url)
         return partial.replace(target)
     except (OSError, HTTPException) as error:
-        raise IngestError(
-            f"{archive.url} could not be downloaded ({error}). Try again, or fetch it yourself and "
-            "give its path after the corpus name."
-        ) from error
+        raise IngestError(say("download.failed", url=archive.url, cause=error)) from error
     finally:
         partial.unlink(missing_ok=True)
 
 
 def verified_members(archive: Archive, path: Path, shown_as: str) -> list[SourceFile]:
-    advice = "Get a fresh copy. To ingest your own copy of the book, give the corpus another name."
+    advice = say("download.advice")
     limits.FILE_BYTES.check(shown_as, path.stat().st_size)
     if not zipfile.is_zipfile(path):
-        raise IngestError(f"{shown_as} is corrupt or is not a zip archive. {advice}")
+        raise IngestError(say("download.corrupt", path=shown_as, advice=advice))
     data = path.read_bytes()
     opened = Zip(SourceFile(shown_as, path.name, data))
     files = [opened.named(name) for name in sorted(name for name, _ in opened.members if archive.members.search(name))]
     digest = hashlib.sha256(data if archive.sha256_of == "archive" else _listing(files)).hexdigest()
     if digest != archive.sha256:
-        raise IngestError(f"{shown_as} is not the catalog's edition: its checksum is {digest}. {advice}")
+        raise IngestError(say("download.checksum", path=shown_as, digest=digest, advice=advice))
     return files
 
 

@@ -21,6 +21,7 @@ from ingest.paths import as_typed, on_disk, shown
 from ingest.progress import Progress
 from ingest.readers.ucdm import read_ucdm
 from ingest.readers.urantia import read_urantia
+from ingest.wording import Localized, say
 
 _BOOK_READERS = {"urantia": read_urantia, "ucdm": read_ucdm}
 _SAMPLED_LINES = 300
@@ -40,7 +41,7 @@ class Corpus:
     parts: dict[str, str]
     source: Source
     documents: list[Document]
-    warnings: list[str]
+    warnings: list[Localized]
 
 
 def read_corpus(
@@ -63,7 +64,7 @@ def read_corpus(
     manifest = stated or (finding.manifests[zipped] if zipped else Manifest())
     language = language or manifest.language
     if language and not re.fullmatch(r"[a-zA-Z]{2}([-_][a-zA-Z]+)?", language):
-        raise IngestError(f"'{language}' is not a language code. Use two letters, such as es or en.")
+        raise IngestError(say("corpus.language", language=language))
 
     warnings = finding.warnings
     pattern = manifest.reference_pattern
@@ -73,17 +74,15 @@ def read_corpus(
     else:
         drafts = read_files(list(finding.files.values()), encoding or manifest.encoding, pattern, progress)
     if pattern and not any(block.ref for draft in drafts for block in draft.blocks):
-        raise IngestError(f"No paragraph opens with the manifest's reference_pattern, {pattern.pattern}. Correct it.")
+        raise IngestError(say("manifest.pattern", pattern=pattern.pattern))
 
     language = language[:2].lower() if language else detect_language(_sample(drafts))
     taken: Counter[str] = Counter()
     documents = [document for draft in drafts if (document := assemble(draft, language, taken)).text]
     if repeated := _repeated(Counter(document.name for document in documents)):
-        raise IngestError(
-            f"More than one record in {', '.join(map(shown, paths))} has the _id {repeated}. Make each unique."
-        )
+        raise IngestError(say("corpus.repeated_id", paths=", ".join(map(shown, paths)), repeated=repeated))
     if repeated := _repeated(taken):
-        warnings.append(f"References that recur were numbered (2), (3) and so on: {repeated}.")
+        warnings.append(say("corpus.repeated_references", repeated=repeated))
     warnings += [warning for draft in drafts for warning in draft.warnings]
     title = canonical(manifest.title or shown(name))
     return Corpus(
@@ -96,7 +95,7 @@ def read_corpus(
         manifest.parts,
         manifest.source,
         documents,
-        list(map(canonical, warnings)),
+        [Localized(en=canonical(warning.en), es=canonical(warning.es)) for warning in warnings],
     )
 
 
@@ -105,10 +104,7 @@ def _manifest_and_paths(name: str, paths: Sequence[Path]) -> tuple[Manifest | No
     if name in known and (known[name].archive or not paths):
         return known[name], paths or known[name].files
     if not paths:
-        raise IngestError(
-            f"'{name}' is not in the catalog ({', '.join(known)}). For your own corpus, "
-            f"give its files or folder: atlas ingest {name} PATH"
-        )
+        raise IngestError(say("corpus.unknown", name=name, known=", ".join(known)))
     given = [path for path in paths if path.suffix.lower() == ".toml"]
     manifests = given or [path / MANIFEST_NAME for path in paths if (path / MANIFEST_NAME).is_file()]
     if not (source := _only(manifests)):
@@ -122,7 +118,7 @@ def _manifest_and_paths(name: str, paths: Sequence[Path]) -> tuple[Manifest | No
 
 def _only(manifests: list[_Where]) -> _Where | None:
     if len(manifests) > 1:
-        raise IngestError(f"A corpus has one manifest, but there are {' and '.join(map(shown, manifests))}. Keep one.")
+        raise IngestError(say("manifest.several", paths=", ".join(map(shown, manifests))))
     return manifests[0] if manifests else None
 
 
@@ -130,13 +126,13 @@ def _existing(paths: Sequence[Path]) -> list[Path]:
     found = list(map(on_disk, paths))
     for path in found:
         if not path.exists():
-            raise IngestError(f"{shown(path)} does not exist. Check the path.")
+            raise IngestError(say("file.missing", path=shown(path)))
     return found
 
 
 def _read_archive(archive: Archive, paths: Sequence[Path], downloads: Path, progress: Progress) -> list[Draft]:
     if len(paths) > 1:
-        raise IngestError("A catalog corpus takes one path, its archive. For your own files, choose another name.")
+        raise IngestError(say("corpus.one_archive"))
     path = paths[0] if paths else download(archive, downloads, progress)
     progress("Reading", 0, 0)
     return _BOOK_READERS[archive.reader](verified_members(archive, path, shown_as=shown(path)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ingest import limits
 from ingest.errors import IngestError
+from ingest.wording import Localized, say
 
 SECTION_SEPARATOR = " › "
 CELL_SEPARATOR = " | "
@@ -26,17 +27,19 @@ class SourceFile:
         try:
             text = self.data.decode(self.encoding or "utf-8")
         except LookupError as error:
-            raise IngestError(f"'{self.encoding}' is not a known encoding. Try cp1252 or utf-16.") from error
+            raise IngestError(say("file.unknown_encoding", encoding=self.encoding)) from error
         except UnicodeDecodeError as error:
             raise IngestError(
-                f"{self.path} is not {self.encoding or 'UTF-8'} (byte 0x{self.data[error.start]:02X} at offset "
-                f"{error.start}). Save it as UTF-8, or name its encoding: --encoding cp1252, --encoding utf-16."
+                say(
+                    "file.undecodable",
+                    path=self.path,
+                    encoding=self.encoding or "UTF-8",
+                    byte=self.data[error.start],
+                    offset=error.start,
+                )
             ) from error
         if "\0" in text:
-            raise IngestError(
-                f"{self.path} holds NUL bytes, so it is corrupt or not UTF-8 text. "
-                "Save it as UTF-8, or pass --encoding utf-16."
-            )
+            raise IngestError(say("file.nul", path=self.path))
         return text.removeprefix("\ufeff")
 
     def lines(self) -> list[str]:
@@ -46,8 +49,8 @@ class SourceFile:
 
 def locked(file: SourceFile) -> IngestError:
     if file.password:
-        return IngestError(f"{file.path} does not open with the password given. Check --password and try again.")
-    return IngestError(f"{file.path} is encrypted and needs a password. Give it with --password.")
+        return IngestError(say("file.wrong_password", path=file.path))
+    return IngestError(say("file.locked", path=file.path))
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,4 +86,4 @@ class Draft:
     name: str
     blocks: list[Block]
     title: str = ""
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Localized] = field(default_factory=list)

@@ -20,6 +20,7 @@ from ingest.readers.jsonl import read_jsonl
 from ingest.readers.markdown import read_markdown
 from ingest.readers.pdf import read_pdf
 from ingest.readers.text import read_text
+from ingest.wording import say
 
 READERS: dict[str, Callable[[SourceFile], list[Draft]]] = {
     ".txt": read_text,
@@ -68,4 +69,4 @@ def _check(path: str, drafts: list[Draft]) -> None:
     for block in blocks:
         limits.PARAGRAPH_CHARACTERS.check(path, sum(len(line.text) for line in block.lines))
     if not any(canonical(line.text) for block in blocks for line in block.lines):
-        raise IngestError(f"{path} is empty: it has no text to quote. Fill it or leave it out.")
+        raise IngestError(say("file.empty", path=path))

@@ -12,6 +12,7 @@ from ingest.canonical import canonical
 from ingest.drafts import SourceFile
 from ingest.errors import IngestError
 from ingest.paths import shown
+from ingest.wording import Localized, say
 from ingest.zips import Zip
 
 MANIFEST_NAME = "corpus.toml"
@@ -44,7 +45,7 @@ class Finding:
     password: str | None = field(repr=False)
     files: dict[Hashable, FoundFile] = field(default_factory=dict)
     manifests: dict[str, Manifest] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Localized] = field(default_factory=list)
 
     def add(self, path: Path) -> None:
         if path.is_dir():
@@ -55,21 +56,21 @@ class Finding:
         found = list(self._readable(listed))
         if not found:
             holds = path.is_dir() or path.suffix.lower() == ZIP
-            cause = "holds no readable file" if holds else "is not in a supported format"
-            raise IngestError(f"{shown(path)} {cause}. {self._formats()}.")
+            cause = "file.holds_nothing" if holds else "file.unsupported"
+            raise IngestError(say(cause, path=shown(path), formats=", ".join(self.suffixes)))
         self.files |= {file.identity: file for file in found}
 
     def _readable(self, files: list[FoundFile]) -> Iterator[FoundFile]:
         names = {file.relative for file in files}
         for file in files:
             if file.suffix not in self.suffixes:
-                self.warnings.append(f"{file.path} was left out. {self._formats()}.")
+                self.warnings.append(say("left_out.unsupported", path=file.path, formats=", ".join(self.suffixes)))
             elif file.relative.name == "queries.jsonl" and file.relative.with_name("corpus.jsonl") in names:
-                self.warnings.append(f"{file.path} was left out: it holds a set's questions, not its text.")
+                self.warnings.append(say("left_out.questions", path=file.path))
             elif file.suffix == ZIP:
                 members = list(self._readable(self._members(file, given=False)))
                 if not members:
-                    self.warnings.append(f"{file.path} was left out: it holds no readable file.")
+                    self.warnings.append(say("left_out.holds_nothing", path=file.path))
                 yield from (replace(one, relative=file.relative.with_suffix("") / one.relative) for one in members)
             else:
                 yield file
@@ -97,9 +98,6 @@ class Finding:
         manifest = self.manifests[source.path] = parse_manifest(source.load().text(), source.path)
         return _chosen(_listed(members), manifest, source.path)
 
-    def _formats(self) -> str:
-        return "Atlas reads " + ", ".join(self.suffixes)
-
 
 def _on_disk(file: Path, folder: Path, password: str | None) -> FoundFile:
     relative = PurePosixPath(shown(file.relative_to(folder).as_posix()))
@@ -113,7 +111,7 @@ def _load(file: Path, password: str | None) -> SourceFile:
         limits.check_size(path, file.stat().st_size)
         return SourceFile(path, shown(file.name), file.read_bytes(), password=password)
     except OSError as error:
-        raise IngestError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from error
+        raise IngestError(say("file.unreadable", path=path, cause=error.strerror)) from error
 
 
 def _listed(files: list[FoundFile]) -> list[FoundFile]:
@@ -133,13 +131,13 @@ def _natural_order(path: PurePosixPath) -> list[str]:
 def _chosen(members: list[FoundFile], manifest: Manifest, manifest_path: str) -> list[FoundFile]:
     """A manifest in an archive speaks for the archive's own files, and can reach no others."""
     if manifest.archive:
-        raise IngestError(f"{manifest_path} names an archive to download. Unpack it and give the manifest itself.")
+        raise IngestError(say("manifest.zipped_download", path=manifest_path))
     chosen: dict[Hashable, FoundFile] = {}
     for listed in manifest.files:
         wanted = PurePosixPath(canonical(listed.as_posix()))
         inside = [member for member in members if member.relative.is_relative_to(wanted)]
         if not inside:
-            raise IngestError(f"{manifest_path} lists {wanted}, which is not in the archive. Correct it.")
+            raise IngestError(say("manifest.not_zipped", path=manifest_path, wanted=wanted))
         for member in inside:
             folder = wanted.parent if member.relative == wanted else wanted
             chosen[member.identity] = replace(member, relative=member.relative.relative_to(folder))

@@ -3,33 +3,34 @@
 from dataclasses import dataclass
 
 from ingest.errors import IngestError
+from ingest.wording import Localized, say
 
 
 @dataclass(frozen=True, slots=True)
 class Limit:
+    """`name` finds its unit and its remedy in the wording."""
+
     most: int
-    unit: str
-    remedy: str
+    name: str
     scale: int = 1
 
     def check(self, path: str, amount: int) -> None:
         if amount > self.most * self.scale:
-            raise IngestError(f"{path} is over the limit of {self.most:,} {self.unit}. {self.remedy}.")
+            most = Localized(en=f"{self.most:,}", es=f"{self.most:,}".replace(",", "\N{NO-BREAK SPACE}"))
+            raise IngestError(say("limit.passed", path=path, most=most, what=say(f"limit.{self.name}")))
 
 
 _MB = 1_000_000
 _WITH_PICTURES = (".pdf", ".epub", ".docx", ".zip")
-_SPLIT = "Split it into smaller files"
-_UNPACK = "Unpack it and give the folder, or split it"
 
-FILE_BYTES = Limit(500, "MB for a file", _SPLIT, _MB)
-TEXT_BYTES = Limit(100, "MB for a file of text or markup", _SPLIT, _MB)
-MARKUP_TAGS = Limit(3_000_000, "HTML or XML tags", _SPLIT)
-PDF_PAGES = Limit(10_000, "pages for a PDF", "Split it into volumes")
-ARCHIVE_BYTES = Limit(1_000, "MB for an archive once unpacked", _UNPACK, _MB)
-ARCHIVE_MEMBERS = Limit(20_000, "files in an archive", _UNPACK)
-ARCHIVE_DEPTH = Limit(3, "archives one inside another", "Unpack the outer ones")
-PARAGRAPH_CHARACTERS = Limit(1_000_000, "characters in a paragraph", "Break the text into paragraphs")
+FILE_BYTES = Limit(500, "file_bytes", _MB)
+TEXT_BYTES = Limit(100, "text_bytes", _MB)
+MARKUP_TAGS = Limit(3_000_000, "markup_tags")
+PDF_PAGES = Limit(10_000, "pdf_pages")
+ARCHIVE_BYTES = Limit(1_000, "archive_bytes", _MB)
+ARCHIVE_MEMBERS = Limit(20_000, "archive_members")
+ARCHIVE_DEPTH = Limit(3, "archive_depth")
+PARAGRAPH_CHARACTERS = Limit(1_000_000, "paragraph_characters")
 
 
 def check_size(path: str, size: int) -> None:

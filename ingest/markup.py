@@ -11,6 +11,7 @@ from lxml import etree
 from ingest import limits
 from ingest.drafts import SourceFile
 from ingest.errors import IngestError
+from ingest.wording import Localized, say
 
 Element: TypeAlias = Any  # lxml ships no types.
 
@@ -28,10 +29,10 @@ def parse_xml(file: SourceFile) -> Element:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
         root = etree.fromstring(file.data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        raise IngestError(f"{file.path} is corrupt ({error.msg}). Get a fresh copy of the file.") from error
+        raise IngestError(say("markup.corrupt", path=file.path, cause=error.msg)) from error
     declared = root.getroottree().docinfo.internalDTD
     if declared is not None and declared.entities():
-        raise IngestError(f"{file.path} defines XML entities, which Atlas does not expand. Save it without them.")
+        raise IngestError(say("markup.entities", path=file.path))
     return root
 
 
@@ -50,14 +51,14 @@ def parse_html(text: str, file: SourceFile) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
     if parser.error_log.filter_from_fatals():
-        raise IngestError(f"{file.path} has tags nested too deeply to read. Open it in a browser and save its text.")
+        raise IngestError(say("markup.nested", path=file.path))
     return etree.Element("html") if root is None else root
 
 
-def entity_warnings(text: str, file: SourceFile) -> list[str]:
+def entity_warnings(text: str, file: SourceFile) -> list[Localized]:
     if "<!ENTITY" not in text:
         return []
-    return [f"{file.path} defines XML entities. They are not expanded, so any that it uses appear as &name;."]
+    return [say("markup.entities_kept", path=file.path)]
 
 
 def _count_tags(file: SourceFile) -> None:

@@ -11,6 +11,7 @@ from ingest import limits
 from ingest.canonical import canonical
 from ingest.drafts import SourceFile, locked
 from ingest.errors import IngestError
+from ingest.wording import Localized, say
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DIRECTORY_ENTRY = b"PK\x01\x02"
@@ -20,9 +21,9 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Overfl
 class Zip:
     """`members` pairs each file with a name that cannot point outside the archive."""
 
-    def __init__(self, file: SourceFile, kind: str = "a zip archive") -> None:
+    def __init__(self, file: SourceFile, kind: Localized | None = None) -> None:
         self._file = file
-        self._kind = kind
+        self._kind = kind or say("zip.kind")
         limits.ARCHIVE_DEPTH.check(file.path, file.depth + 1)
         # Counted before opening, since listing millions of entries is itself the harm.
         limits.ARCHIVE_MEMBERS.check(file.path, file.data.count(_DIRECTORY_ENTRY))
@@ -50,10 +51,7 @@ class Zip:
         limits.check_size(path, entry.file_size)
         # The decoders of the other methods cannot be told where to stop.
         if entry.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-            raise IngestError(
-                f"{path} is packed with a method that Atlas does not read, such as AES, bzip2 or LZMA. "
-                "Unpack the archive and give the folder."
-            )
+            raise IngestError(say("zip.method", path=path))
         try:
             with self._opened.open(entry, pwd=(self._file.password or "").encode()) as stream:
                 # With no size, zipfile inflates everything first. With one, a member that lied fails its checksum.
@@ -63,7 +61,7 @@ class Zip:
         return replace(self._file, path=path, name=name, data=data, depth=self._file.depth + 1)
 
     def corrupt(self) -> IngestError:
-        return IngestError(f"{self._file.path} is corrupt or is not {self._kind}. Get a fresh copy of it.")
+        return IngestError(say("zip.corrupt", path=self._file.path, kind=self._kind))
 
 
 def _name(entry: zipfile.ZipInfo) -> str:

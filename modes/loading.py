@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from corpora.validation import faults
 from modes.schema import Mode
 
 # In the order shown to users: from the closest to the text to the farthest.
@@ -40,11 +41,7 @@ def _read(path: Path) -> Mode:
     except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise ModeError(f"{path} cannot be read as a UTF-8 TOML file: {error}.") from error
     except ValidationError as error:
-        faults = "; ".join(
-            f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" if fault["loc"] else str(fault["ctx"]["error"])
-            for fault in error.errors()
-        )
-        raise ModeError(f"{path} is not a valid mode. Correct {faults}.") from error
+        raise ModeError(f"{path} is not a valid mode. Correct {faults(error)}.") from error
     if mode.name != path.stem:
         raise ModeError(f"{path} is not a valid mode. Correct name: it must be the file's own name, or be left out.")
     return mode

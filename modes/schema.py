@@ -4,7 +4,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-Language = Literal["en", "es"]
+from corpora.languages import Localized
+
 Operation = Literal[
     "quote", "paraphrase", "definition", "theme", "agreement", "difference", "supports", "contradicts", "inference"
 ]
@@ -19,16 +20,6 @@ _LOOKUP_NEEDED: dict[Method, Lookup] = {"definitions": "term", "wording": "wordi
 
 class _Table(BaseModel, frozen=True, extra="forbid"):
     """A misspelt field is an error, never a rule silently dropped."""
-
-
-class Localized(_Table, frozen=True):
-    """One text in both of Atlas's languages."""
-
-    en: str = Field(min_length=1)
-    es: str = Field(min_length=1)
-
-    def __getitem__(self, language: Language) -> str:
-        return self.es if language == "es" else self.en
 
 
 class Retrieval(_Table, frozen=True):

@@ -10,7 +10,8 @@ from typing import Any
 from atlas.answering.tokens import count_tokens
 from atlas.errors import AtlasError
 from atlas.retrieval import Fragment, Window
-from modes import TWO_CORPUS_OPERATIONS, Localized, Mode, Operation
+from atlas.wording import Localized, say
+from modes import TWO_CORPUS_OPERATIONS, Mode, Operation
 
 _REPLY_TOKENS = 4096  # Recent models spend part of it on thinking.
 _LIKE_A_SENTENCE_NUMBER = re.compile(r"\[(\s*\d+\s*\.\s*\d[^\]]{0,40})\]")
@@ -40,7 +41,7 @@ def build_request(
             blocks[number] = block
             spent += tokens
     if not blocks:
-        raise AtlasError(f"No fragment fits in a request of {budget} tokens. Raise ATLAS_PROMPT_TOKENS.")
+        raise AtlasError(say("fault.budget", budget=budget))
     body = {
         "model": model,
         "max_tokens": _REPLY_TOKENS,

@@ -7,6 +7,7 @@ from tiktoken.load import data_gym_to_mergeable_bpe_ranks
 from tiktoken_ext.openai_public import r50k_pat_str
 
 from atlas.errors import AtlasError
+from atlas.wording import say
 
 # The vocabulary of tiktoken's gpt2 encoding, from the hub that the models already come from.
 _REPOSITORY = "openai-community/gpt2"
@@ -30,7 +31,4 @@ def _fetch(name: str) -> str:
     try:
         return cached if isinstance(cached, str) else str(hf_hub_download(_REPOSITORY, name))
     except OSError as error:
-        raise AtlasError(
-            f"The vocabulary for counting tokens ({_REPOSITORY}) could not be downloaded. "
-            "Check that huggingface.co can be reached; it is needed once."
-        ) from error
+        raise AtlasError(say("fault.token_vocabulary", repository=_REPOSITORY)) from error

@@ -50,8 +50,8 @@ class Collecting(Home):
             info, changed = self._publisher(name).publish(corpus, self.settings.embedder, progress)
         Reranker.prepare()
         # An edition keeps the warnings of its first ingest, but a file may have been left out of this one.
-        warnings = list(dict.fromkeys([*corpus.warnings, *(info.warnings if changed else ())]))
-        return Ingested(**info.model_dump(exclude={"warnings"}), warnings=warnings, changed=changed)
+        warnings = list(dict.fromkeys([*corpus.warnings, *(info.localized_warnings if changed else ())]))
+        return Ingested(**info.model_dump(exclude={"localized_warnings"}), localized_warnings=warnings, changed=changed)
 
     def corpora(self) -> list[CorpusInfo]:
         return [edition.info for edition in self.library.all_published()]

@@ -12,6 +12,7 @@ from atlas.errors import AtlasError
 from atlas.library import Scope
 from atlas.library.word_index import Integers
 from atlas.retrieval.questions import is_function_word
+from atlas.wording import say
 
 SPAN = 4
 _FEWEST_USES = 2
@@ -58,8 +59,13 @@ def keywords(scope: Scope, other: Scope, limit: int) -> list[Keyword]:
     ours, theirs = scope.edition.info, other.edition.info
     if ours.language != theirs.language:
         raise AtlasError(
-            f"{ours.name} is in '{ours.language}' and {theirs.name} in '{theirs.language}', so nearly every word "
-            "would be distinctive. Choose two corpora in one language."
+            say(
+                "mistake.two_languages",
+                ours=ours.name,
+                our_language=ours.language,
+                theirs=theirs.name,
+                their_language=theirs.language,
+            )
         )
     index, other_ids = scope.edition.word_index, other.edition.word_index.id_of
     here, others = _frequencies(scope), _frequencies(other)

@@ -42,14 +42,14 @@ def _load(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized | None
         try:
             return Int8Runtime(folder), None
         except Exception as error:  # Neither ONNX Runtime nor the tokenizer has a narrower class.
-            raise AtlasError(f"The converted {kind} is damaged. Delete {folder}, and it will be made again.") from error
+            raise AtlasError(say("fault.converted_model", kind=kind, folder=folder)) from error
 
     from atlas.encoders.original import OriginalRuntime
 
     try:
         return OriginalRuntime(name, kind, device), notice
     except (OSError, RuntimeError, AssertionError) as error:  # The last is torch's way to say "no CUDA".
-        raise AtlasError(f"The {kind} {name} could not be loaded on {device} ({error}). Check ATLAS_DEVICE.") from error
+        raise AtlasError(say("fault.device", kind=kind, name=name, device=device, cause=error)) from error
 
 
 def conversion_folder(name: str, kind: Kind) -> Path:
@@ -93,8 +93,5 @@ def _convert(name: str, kind: Kind, folder: Path) -> None:
     if result.returncode != 0:
         shutil.rmtree(staging)
         cause = result.stderr.strip().rpartition("\n")[2] or "the process was killed"
-        raise AtlasError(
-            f"The {kind} {name} could not be loaded ({cause}). Check its name, and that "
-            "huggingface.co can be reached for the first download."
-        )
+        raise AtlasError(say("fault.model", kind=kind, name=name, cause=cause))
     staging.rename(folder)

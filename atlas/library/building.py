@@ -69,7 +69,7 @@ def build_text(folder: Path, corpus: "Corpus", embedder_name: str, progress: Pro
         paragraphs=sum(len(document.paragraphs()) for document in corpus.documents),
         passages=len(passages),
         words=sum(len(split_words(document.text)[0]) for document in corpus.documents),
-        warnings=corpus.warnings + ([embedder.notice.en] if embedder.notice else []),
+        localized_warnings=corpus.warnings + ([embedder.notice] if embedder.notice else []),
         ingested=datetime.now(UTC),
     )
     with staged(folder) as staging:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, computed_field
 
 from atlas.errors import AtlasError
 from atlas.library.keywords import Keywords
@@ -27,7 +27,7 @@ from atlas.library.storage import (
 from atlas.library.texts import Texts
 from atlas.library.vocabulary import Vocabulary
 from atlas.library.word_index import WordIndex
-from atlas.wording import say
+from atlas.wording import Localized, say
 from corpora import Source
 
 if TYPE_CHECKING:
@@ -55,8 +55,13 @@ class CorpusInfo(BaseModel, frozen=True):
     paragraphs: int
     passages: int
     words: int
-    warnings: list[str]
+    localized_warnings: list[Localized] = []
     ingested: datetime
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def warnings(self) -> list[str]:
+        return [warning.en for warning in self.localized_warnings]
 
 
 class Edition:

@@ -117,5 +117,6 @@ class Library:
     def _required_id(self, name: str) -> str:
         if edition := self.published_id(name):
             return edition
-        others = f"Installed: {', '.join(self.names())}." if self.names() else "None is installed yet."
-        raise AtlasError(f"There is no corpus named '{name}'. {others} Add it with: atlas ingest {name} [PATH]")
+        installed = ", ".join(self.names())
+        others = say("mistake.installed", names=installed) if installed else say("mistake.none_installed")
+        raise AtlasError(say("mistake.corpus", name=name, others=others))

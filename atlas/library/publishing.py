@@ -26,6 +26,7 @@ from atlas.library.storage import (
     write_durably,
 )
 from atlas.library.vector_cache import FILE_NAME as VECTOR_CACHE
+from atlas.wording import say
 from ingest import Progress
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ class Publisher:
         with self._alone():
             edition = self._library.published(self._name)
             if changed_files(edition.folder):
-                raise AtlasError(f"The stored text of {self._name} is damaged. Ingest it again, or restore a backup.")
+                raise AtlasError(say("fault.text_damaged", corpus=self._name))
             for index in damaged_indexes(edition):
                 self._discard(edition.folder / index, edition.folder)
             return self._complete(edition, progress, early=False)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from atlas.errors import AtlasError, require_format
+from atlas.wording import say
 
 FORMAT = 1
 RECORD, TEXTS, KEYWORDS, VECTORS = "edition.json", "text.sqlite", "keywords", "vectors"
@@ -34,7 +35,7 @@ def read_versioned(path: Path) -> dict[str, Any]:
 
 class DamagedIndexError(AtlasError):
     def __init__(self, corpus: str, cause: object) -> None:
-        super().__init__(f"An index of {corpus} is damaged ({cause}). Rebuild it with: atlas doctor --repair")
+        super().__init__(say("fault.index", corpus=corpus, cause=cause))
 
 
 def write_durably(path: Path, fields: dict[str, Any]) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from atlas.errors import AtlasError
 from atlas.library.references import Located
+from atlas.wording import say
 from ingest import Document, Passage, Place
 
 _SCHEMA = """
@@ -101,4 +102,4 @@ class Texts:
             with closing(sqlite3.connect(self._address, uri=True)) as database:
                 return database.execute(query, values).fetchall()
         except sqlite3.DatabaseError as error:
-            raise AtlasError(f"The stored text {self._path} cannot be read ({error}). Run: atlas doctor") from error
+            raise AtlasError(say("fault.text_unreadable", path=self._path, cause=error)) from error

@@ -21,6 +21,7 @@ from chromadb.errors import ChromaError, NotFoundError
 from atlas.encoders import Floats
 from atlas.errors import AtlasError
 from atlas.library.storage import FORMAT, ON_SERVER, DamagedIndexError, read_versioned
+from atlas.wording import say
 
 _EMBEDDED_NAME = "passages"
 _GREETING_SECONDS, _REPLY_SECONDS = 5, 30
@@ -63,10 +64,7 @@ class Vectors:
     def __init__(self, folder: Path, corpus: str, server: str | None) -> None:
         on_server = (folder / ON_SERVER).exists()
         if on_server and not server:
-            raise AtlasError(
-                f"The vectors of {corpus} are on a Chroma server. Set ATLAS_CHROMA_URL, "
-                "or bring them to this computer with: atlas doctor --repair"
-            )
+            raise AtlasError(say("fault.on_server", corpus=corpus))
         self._corpus, self._server = corpus, server if on_server else None
         name = read_versioned(folder / ON_SERVER)["collection"] if on_server else _EMBEDDED_NAME
         with self._reading():
@@ -97,9 +95,7 @@ class Vectors:
                 yield
         except (ChromaError, ValueError, IndexError) as error:
             if re.search("disk is full|disk I/O|readonly|No space", str(error)):  # Chroma writes even to read.
-                raise AtlasError(
-                    f"The vectors of {self._corpus} cannot be opened ({error}). Free some disk space."
-                ) from error
+                raise AtlasError(say("fault.vectors_need_space", corpus=self._corpus, cause=error)) from error
             raise DamagedIndexError(self._corpus, error) from error
 
 
@@ -122,7 +118,4 @@ def _reaching(server: str | None) -> Iterator[None]:
         # Chroma raises a bare Exception for any reply that is not its own, such as a proxy's 502.
         if not (server and (isinstance(error, httpx.HTTPError | httpx.InvalidURL) or type(error) is Exception)):
             raise
-        raise AtlasError(
-            f"The Chroma server at {server} does not answer ({type(error).__name__}). "
-            "Start it, or correct ATLAS_CHROMA_URL."
-        ) from error
+        raise AtlasError(say("fault.server_down", server=server, cause=type(error).__name__)) from error

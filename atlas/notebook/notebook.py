@@ -21,6 +21,7 @@ from atlas.notebook.search import Search, Shelf
 from atlas.notebook.store import MINE, Store
 from atlas.notebook.words import opening, wording_language
 from atlas.retrieval import Window
+from atlas.wording import say
 from ingest import canonical
 
 DEFAULT_NAME = "default"
@@ -76,7 +77,7 @@ class Notebook:
         self._require_layer()
         if not self.enabled:
             option = "" if self.name == DEFAULT_NAME else f" --notebook {self.name}"
-            raise AtlasError(f"The notebook '{self.name}' is disabled. Enable it with: atlas notebook enable{option}")
+            raise AtlasError(say("mistake.notebook_disabled", name=self.name, option=option))
 
     def remember(self, text: str, *, instruction: bool = False, origin: Origin = "user") -> Remembered:
         """Save one sentence, unless nearly the same one is there."""
@@ -184,7 +185,7 @@ class Notebook:
         for pattern in self.patterns():
             if pattern.id == canonical(pattern_id):
                 return pattern
-        raise AtlasError(f"No pattern '{pattern_id}' is waiting. See the queue with: atlas notebook patterns")
+        raise AtlasError(say("mistake.pattern", id=pattern_id))
 
     def _similar(self, draft: Draft) -> list[ScoredNote]:
         """A note that might contradict a new one is closer to it than one that merely bears on a question."""
@@ -194,7 +195,7 @@ class Notebook:
 
     def _require_layer(self) -> None:
         if not self._switched_on:
-            raise AtlasError("The notebook is switched off by ATLAS_NOTEBOOK=off. Unset that variable to use it.")
+            raise AtlasError(say("mistake.notebook_off"))
 
 
 def _remembered(note_id: str, duplicate: bool, similar: list[ScoredNote]) -> Remembered:

@@ -70,9 +70,9 @@ class Notes:
         with self._store.changing() as rows:
             old = _note(rows, note_id)
             if old.state == "replaced":
-                raise AtlasError(f"Note {note_id} was already replaced by {old.successor}. Replace that one.")
+                raise AtlasError(say("mistake.note_replaced", id=note_id, successor=old.successor))
             if old.state == "archived":
-                raise AtlasError(f"Note {note_id} is archived. Restore it first: atlas notebook restore {note_id}")
+                raise AtlasError(say("mistake.note_archived", id=note_id))
             if old.text == draft.text:
                 return old.id, True
             rows.update("notes", old.id, state="replaced", retired=self._store.clock())
@@ -125,7 +125,7 @@ class Notes:
 
 
 def unknown_entry(entry_id: str) -> AtlasError:
-    return AtlasError(f"This notebook has no entry '{entry_id}'. See its notes with: atlas notebook list")
+    return AtlasError(say("mistake.entry", id=entry_id))
 
 
 def _note(rows: Rows, note_id: str) -> Note:

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
+from atlas.library.common_words import function_words, likelihoods
 from atlas.library.search_keys import fold_accents, search_keys, words
 from atlas.wording import Language
 from ingest.language import word_frequency
@@ -13,19 +14,17 @@ from ingest.language import word_frequency
 LISTS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
 LANGUAGES: dict[str, str] = LISTS["languages"]
 
-_STOP_LISTS = {"en": "STOPWORDS_EN_PLUS", "es": "STOPWORDS_SPANISH", "fr": "STOPWORDS_FRENCH"}
-_UNKNOWN_WORD = 2.5
 _WORD_IN_MID_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
 
 
 def language_of(text: str) -> str:
-    """By which makes its words likelier. General detectors misread short texts."""
-    found = words(text)
-    return max(LANGUAGES, key=lambda code: sum(max(_UNKNOWN_WORD, word_frequency(word, code)) for word in found))
+    likelihood = likelihoods(text, LANGUAGES)
+    return max(likelihood, key=likelihood.__getitem__)
 
 
 def content_words(text: str) -> list[str]:
-    skipped = _function_words(language_of(text))
+    language = language_of(text)
+    skipped = function_words(language, LISTS["function_words"][language])
     return [word for word in words(text) if fold_accents(word) not in skipped]
 
 
@@ -80,11 +79,3 @@ def _keys(word: str, language: str) -> list[str]:
 @cache
 def _cue(kind: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(LISTS['cues'][kind])})\b")
-
-
-@cache
-def _function_words(language: str) -> frozenset[str]:
-    from bm25s import stopwords  # Listing or forgetting a note should not pay for this import.
-
-    listed = getattr(stopwords, _STOP_LISTS.get(language, ""), ())
-    return frozenset(map(fold_accents, [*listed, *LISTS["function_words"][language].split()]))

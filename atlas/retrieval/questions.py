@@ -3,16 +3,14 @@
 import re
 import tomllib
 from enum import Enum
-from functools import cache
 from importlib.resources import files
 
 from pydantic import BaseModel
 
+from atlas.library.common_words import function_words, likelihoods
 from atlas.library.search_keys import fold_accents, words
 from atlas.retrieval.window import Window
-from ingest.language import word_frequency
 
-_STOP_LISTS = {"en": "EN_PLUS", "es": "SPANISH", "de": "GERMAN", "fr": "FRENCH", "it": "ITALIAN", "pt": "PORTUGUESE"}
 _FEW_WORDS = 2
 _LONGEST_TOPIC = 3
 
@@ -48,25 +46,17 @@ class Dependence(Enum):
 
 
 def question_language(question: str) -> str:
-    """Spanish or English, by which makes its words likelier. General detectors misread short texts."""
+    """Spanish or English."""
     if re.search("[¿¡]", question):
         return "es"
-    likelihood = {code: sum(max(2.5, word_frequency(word, code)) for word in words(question)) for code in GRAMMAR}
+    likelihood = likelihoods(question, GRAMMAR)
     likelihood["es"] += len(re.findall("[áéíóúñ]", question))
     return max(likelihood, key=likelihood.__getitem__)
 
 
 def is_function_word(word: str, language: str) -> bool:
-    return fold_accents(word) in _function_words(language)
-
-
-@cache
-def _function_words(language: str) -> frozenset[str]:
-    from bm25s import stopwords
-
-    listed = getattr(stopwords, f"STOPWORDS_{_STOP_LISTS.get(language)}", ())
-    added = GRAMMAR[language].function_words.split() if language in GRAMMAR else ()
-    return frozenset(map(fold_accents, [*listed, *added]))
+    added = GRAMMAR[language].function_words if language in GRAMMAR else ""
+    return fold_accents(word) in function_words(language, added)
 
 
 def content_words(question: str, language: str | None = None) -> list[str]:

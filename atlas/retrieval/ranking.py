@@ -24,6 +24,7 @@ _CONTENDER_MARGIN = 0.35
 _LOGITS_A_POINT = 8
 # In logits, for each better passage of the same document: a close call goes to another part of the book.
 _REPEAT_PENALTY, _MOST_REPEATS = 2.0, 2
+_FEW_DOCUMENTS = 14
 _PHRASE_WORDS = 3
 _PHRASE_CANDIDATES = 300
 
@@ -98,7 +99,7 @@ class Ranking:
     def _repeats(self, ordered: list[int]) -> Counter[int]:
         """How many before each passage are of its document; none where there are few documents to choose from."""
         repeats: Counter[int] = Counter()
-        if self.edition.info.documents > _RERANKED:
+        if self.edition.info.documents > _FEW_DOCUMENTS:
             seen: Counter[str] = Counter()
             for number, document in zip(ordered, self.edition.texts.documents_of(ordered), strict=True):
                 repeats[number] = min(seen[document], _MOST_REPEATS)
@@ -128,13 +129,9 @@ class Ranking:
 
 def _holding_phrase(question: str, edition: Edition, candidates: Candidates) -> list[int]:
     """Passages that hold the question word for word."""
-    phrase = bare(question) or question
+    pattern = re.compile(phrase_pattern(bare(question) or question), re.IGNORECASE)
     keywords = candidates.keywords
-    pattern = re.compile(phrase_pattern(phrase), re.IGNORECASE)
-    with_every_word = best(keywords.scores * (keywords.coverage > 0.999), _PHRASE_CANDIDATES) or best(
-        keywords.scores, 1
-    )
-    numbers = list(with_every_word)
-    return [n for n, text in zip(numbers, edition.texts.texts_of(numbers), strict=True) if pattern.search(text)][
-        :_RERANKED
-    ]
+    with_every_word = best(keywords.scores * (keywords.coverage > 0.999), _PHRASE_CANDIDATES)
+    numbers = list(with_every_word or best(keywords.scores, 1))
+    holders = (n for n, text in zip(numbers, edition.texts.texts_of(numbers), strict=True) if pattern.search(text))
+    return list(islice(holders, _RERANKED))

@@ -32,7 +32,5 @@ class Window:
 
 def _cleaned(question: str) -> str:
     if len(question) > MAX_QUESTION_CHARACTERS:
-        raise AtlasError(
-            f"The question has {len(question):,} characters and the limit is {MAX_QUESTION_CHARACTERS:,}. Shorten it."
-        )
+        raise AtlasError(say("mistake.long_question", count=len(question), most=MAX_QUESTION_CHARACTERS))
     return canonical(question)

@@ -16,6 +16,7 @@ from atlas.library import Quote
 from atlas.library.search_keys import fold_accents, words
 from atlas.transcript.migrations import MIGRATIONS
 from atlas.turn import AskedQuestion, Turn
+from atlas.wording import say
 from ingest import canonical
 
 _TITLE_CHARACTERS = 200
@@ -101,7 +102,7 @@ class Transcript:
     def turn(self, turn_id: str) -> Turn:
         found = self._turns("owner = :owner AND id = :id", id=turn_id)
         if not found:
-            raise AtlasError(f"There is no turn '{turn_id}'. Find its id with: atlas transcript show CONVERSATION")
+            raise AtlasError(say("mistake.turn", id=turn_id))
         return found[0]
 
     def find(self, any_id: str) -> list[Turn]:
@@ -164,7 +165,7 @@ class Transcript:
     def rename(self, conversation: str, title: str) -> None:
         title = canonical(title)
         if not 0 < len(title) <= _TITLE_CHARACTERS:
-            raise AtlasError(f"A title needs between 1 and {_TITLE_CHARACTERS} characters.")
+            raise AtlasError(say("mistake.title", most=_TITLE_CHARACTERS))
         query = "UPDATE conversations SET title = :title WHERE owner = :owner AND id = :id RETURNING id"
         if not self._rows(query, title=title, id=conversation):
             raise _unknown(conversation)
@@ -197,4 +198,4 @@ def _match(text: str) -> str:
 
 
 def _unknown(conversation: str) -> AtlasError:
-    return AtlasError(f"There is no conversation '{conversation}'. See them with: atlas transcript list")
+    return AtlasError(say("mistake.conversation", id=conversation))

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory, gettempdir
 
 from atlas import Atlas, AtlasError
 from atlas.errors import as_disk_error
+from atlas.wording import Localized, say
 
 
 class Ingest:
@@ -21,7 +22,7 @@ class Ingest:
 
     def __init__(self, name: str, uploads: Mapping[str, bytes], **options: str | None) -> None:
         self.stage, self.done, self.total = "Reading", 0, 0
-        self.error: str | None = None
+        self.error: Localized | None = None
         self._thread = threading.Thread(target=self._run, args=(name, uploads, options), daemon=True)
         self._thread.start()
 
@@ -38,7 +39,7 @@ class Ingest:
                     Path(folder, path).write_bytes(content)
                 self._follow({"folder": folder, "name": name, "paths": list(paths), **options})
         except AtlasError as error:
-            self.error = str(error)
+            self.error = error.localized
 
     def _follow(self, request: dict[str, object]) -> None:
         command = [sys.executable, "-m", __name__]
@@ -51,11 +52,12 @@ class Ingest:
             with process.stdin:
                 json.dump(request, process.stdin)
             for line in process.stdout:
-                vars(self).update(json.loads(line))
+                told = json.loads(line)
+                if "error" in told:
+                    raise AtlasError(Localized(**told["error"]))
+                self.stage, self.done, self.total = told["progress"]
         if process.returncode:
-            raise AtlasError(
-                f"The ingest stopped unexpectedly (status {process.returncode}). Start it again to resume."
-            )
+            raise AtlasError(say("fault.ingest_stopped", status=process.returncode))
 
 
 def serve() -> None:
@@ -68,9 +70,9 @@ def serve() -> None:
     try:
         atlas = Atlas(request.pop("home"))
         os.chdir(request.pop("folder"))  # So that messages name the files as the user knows them.
-        atlas.ingest(**request, progress=lambda stage, done, total: tell(stage=stage, done=done, total=total))
+        atlas.ingest(**request, progress=lambda *progress: tell(progress=progress))
     except AtlasError as error:
-        tell(error=str(error))
+        tell(error=error.localized.model_dump())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Everything that Atlas itself says on a turn or a page, in Spanish and English."""
 
-from atlas.wording.catalogs import say
-from modes import Language, Localized
+from corpora.languages import Language, Localized, Wording
+
+say = Wording(__name__).say
 
 __all__ = ["Language", "Localized", "say"]

@@ -12,6 +12,7 @@ from ingest.markup import Element, decode_html, entity_warnings, parse_html, par
 from ingest.readers.html.flow import page_parts
 from ingest.readers.html.notes import roles, words
 from ingest.readers.html.parts import Part, sectioned
+from ingest.wording import say
 from ingest.zips import Zip
 
 _ENCRYPTION = "META-INF/encryption.xml"
@@ -29,7 +30,7 @@ class _Entry:
 
 def read_epub(file: SourceFile) -> list[Draft]:
     # An EPUB states its own encodings.
-    book = Zip(replace(file, encoding=None), "an EPUB")
+    book = Zip(replace(file, encoding=None), say("epub.kind"))
     rootfile = parse_xml(book.named("META-INF/container.xml")).find(".//{*}rootfile[@full-path]")
     if rootfile is None:
         raise book.corrupt()
@@ -47,7 +48,7 @@ def read_epub(file: SourceFile) -> list[Draft]:
     warnings, pictures = [], []
     for name in (name for name in names if name not in contents):
         if name not in book:
-            warnings.append(f"{file.path} lacks its page {name}. Get a fresh copy of it.")
+            warnings.append(say("epub.missing_page", path=file.path, name=name))
             continue
         page = book.named(name)
         text = "<img>" if name.lower().endswith((".jpg", ".jpeg", ".png", ".gif")) else decode_html(page)
@@ -57,9 +58,9 @@ def read_epub(file: SourceFile) -> list[Draft]:
         if not pages[name] and root.xpath("//img | //svg"):
             pictures.append(posixpath.basename(name))
     if pictures and not any(pages.values()):
-        raise IngestError(f"{file.path} has only pictures and no text. Run OCR on its pages.")
+        raise IngestError(say("epub.pictures", path=file.path))
     if pictures:
-        warnings.append(f"{file.path}, {', '.join(pictures)}: no text (a picture; OCR would recover a scan).")
+        warnings.append(say("epub.picture_pages", path=file.path, pages=", ".join(pictures)))
     parts = _with_headings(pages, list(_contents(book, location, list(items.values()))))
     return [Draft(file.name, sectioned(parts), package.findtext(".//{*}title") or "", warnings)]
 
@@ -74,7 +75,7 @@ def _refuse_drm(book: Zip, file: SourceFile, pages: list[str]) -> None:
     """Books with no DRM list their fonts as encrypted too."""
     encrypted = parse_xml(book.named(_ENCRYPTION)).iterfind(".//{*}CipherReference") if _ENCRYPTION in book else []
     if not {_target("", cipher.get("URI", "")) for cipher in encrypted}.isdisjoint(pages):
-        raise IngestError(f"{file.path} is locked with DRM, which no password opens. Get a DRM-free copy of the book.")
+        raise IngestError(say("epub.drm", path=file.path))
 
 
 def _contents(book: Zip, location: str, items: list[Element]) -> Iterator[_Entry]:

@@ -7,6 +7,7 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 from ingest.canonical import canonical
 from ingest.drafts import Block, Draft, Line, SourceFile
 from ingest.errors import IngestError
+from ingest.wording import Localized, say
 
 
 class _Record(BaseModel, coerce_numbers_to_str=True):
@@ -17,23 +18,26 @@ class _Record(BaseModel, coerce_numbers_to_str=True):
 
 def read_jsonl(file: SourceFile) -> list[Draft]:
     lines = file.lines()
-    return [_draft(f"{file.path}, line {number}", line) for number, line in enumerate(lines, 1) if line.strip()]
+    return [
+        _draft(say("file.line", path=file.path, number=number), line)
+        for number, line in enumerate(lines, 1)
+        if line.strip()
+    ]
 
 
-def _draft(where: str, line: str) -> Draft:
+def _draft(where: Localized, line: str) -> Draft:
     try:
         record = _Record.model_validate(json.loads(line))
     except json.JSONDecodeError as error:
-        raise IngestError(f"{where} is not valid JSON ({error.msg}). Write one whole record a line.") from error
+        raise IngestError(say("jsonl.invalid", where=where, cause=error.msg)) from error
     except RecursionError as error:
-        raise IngestError(f"{where} is nested too deeply to be a record. Write one flat record a line.") from error
+        raise IngestError(say("jsonl.nested", where=where)) from error
     except ValidationError as error:
         fault = error.errors()[0]
         raise IngestError(
-            f"{where}: {fault['loc'][0] if fault['loc'] else 'record'}: {fault['msg']}. "
-            'Each line needs the form {"_id": "...", "text": "..."}.'
+            say("jsonl.form", where=where, field=fault["loc"][0] if fault["loc"] else "record", cause=fault["msg"])
         ) from error
     title = record.title or ""
     text = record.text if record.text.strip() else title
     block = Block([Line(part, wrapped=False) for part in text.splitlines()], ref=canonical(record.id))
-    return Draft(record.id, [block], title, [] if canonical(text) else [f"{where} has no text and was left out."])
+    return Draft(record.id, [block], title, [] if canonical(text) else [say("jsonl.no_text", where=where)])

@@ -1,10 +1,41 @@
+import re
 from string import Formatter
 
-from atlas.wording.catalogs import catalog
+import pytest
+
+from atlas import AtlasError
+from corpora.languages import Wording
+from tests.cases import make_pdf
+from tests.conftest import ROOT
+
+PACKAGES = ["atlas", "ingest"]
 
 
-def test_both_languages_have_every_sentence_with_the_same_values():
+@pytest.mark.parametrize("package", PACKAGES)
+def test_both_languages_have_every_sentence_with_the_same_values(package):
     def fields(language):
-        return {key: {part[1] for part in Formatter().parse(text)} - {None} for key, text in catalog(language).items()}
+        templates = Wording(f"{package}.wording").templates(language)
+        return {key: {part[1] for part in Formatter().parse(text)} - {None} for key, text in templates.items()}
 
     assert fields("en") == fields("es")
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_every_sentence_that_the_code_names_exists(package):
+    sources = (
+        path.read_text(encoding="utf-8") for path in (ROOT / package).rglob("*") if path.suffix in {".py", ".html"}
+    )
+    named = {key for source in sources for key in re.findall(r'\b(?:say|t)\(\s*"(\w+\.\w+)"[,)]', source)}
+    assert named
+    assert named <= set(Wording(f"{package}.wording").templates("en"))
+
+
+def test_what_is_wrong_with_a_file_is_said_in_both_languages(atlas, write):
+    with pytest.raises(AtlasError, match=r"roto\.pdf is corrupt") as refusal:
+        atlas.ingest("libro", [write("roto.pdf", b"no")])
+    assert "roto.pdf está dañado o no es un PDF" in refusal.value.localized.es
+
+    atlas.ingest("libro", [write("poda.pdf", make_pdf([["Los manzanos se podan en febrero."], []]))])
+    stored = atlas.library.published("libro").info
+    assert "poda.pdf, page 2: no text" in stored.warnings[0]
+    assert "poda.pdf, página 2: sin texto" in stored.localized_warnings[0].es

@@ -56,7 +56,7 @@ def test_fields_insertions_and_equations_are_read_but_not_deleted_or_hidden_text
     )
     corpus = read_file("a.docx", make_docx(word_paragraph("Tabla ", more=more)))
     assert corpus.documents[0].text == "Tabla 2: a=b"
-    assert "equations" in corpus.warnings[0]
+    assert "equations" in corpus.warnings[0].en
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_the_table_of_contents_names_sections_that_have_no_heading(read_file):
 
 def test_a_page_that_is_only_a_picture_is_listed(read_file):
     (warning,) = read_file("a.epub", make_epub({"a.html": "Texto.", "mapa.html": "<img src='m.png'/>"})).warnings
-    assert "a.epub, mapa.html: no text" in warning
+    assert "a.epub, mapa.html: no text" in warning.en
 
 
 @pytest.mark.parametrize(

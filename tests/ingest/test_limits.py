@@ -93,7 +93,7 @@ def test_an_entity_is_neither_fetched_nor_expanded(read_file, write):
     for name, content in {"a.xhtml": page, "a.epub": make_epub({"p.html": ""}, members={"OPS/p.html": page})}.items():
         corpus = read_file(name, content)
         assert corpus.documents[0].text == "&x; &y; á"
-        assert "not expanded" in corpus.warnings[0]
+        assert "not expanded" in corpus.warnings[0].en
     with pytest.raises(IngestError, match=r"a\.docx.*entities"):
         read_file("a.docx", make_docx(word_paragraph("&x;"), prolog=prolog))
 

@@ -86,12 +86,12 @@ def test_a_ligature_is_spelled_out_and_later_offsets_are_right(read, write):
 @pytest.mark.parametrize("code", ["0000", "E001"])
 def test_a_ligature_with_no_meaning_gets_a_warning_with_file_and_page(read, write, code):
     (warning,) = read(write("a.pdf", with_glyph(make_pdf([["Todo bien."], ["El juicio #nal."]]), code))).warnings
-    assert "a.pdf, page 2: characters with no Unicode meaning" in warning
+    assert "a.pdf, page 2: characters with no Unicode meaning" in warning.en
 
 
 def test_a_page_with_no_text_is_listed(read, write):
     (warning,) = read(write("a.pdf", make_pdf([["Una frase."], [], ["Otra frase."]]))).warnings
-    assert "a.pdf, page 2: no text" in warning
+    assert "a.pdf, page 2: no text" in warning.en
 
 
 def test_two_columns_read_in_order(read, data):

@@ -76,7 +76,7 @@ def test_jsonl_records_are_documents_cited_by_their_id(read, write):
     write("set/queries.jsonl", '{"_id": "q", "text": "¿Qué?"}')
     corpus = read(write("set/corpus.jsonl", "\r\n".join(json.dumps(r, ensure_ascii=False) for r in records)).parent)
     assert paragraphs(corpus) == {"d1": "Texto\nuno.", "2": MARKUP}
-    assert any("line 3 has no text" in warning for warning in corpus.warnings)
+    assert any("line 3 has no text" in warning.en for warning in corpus.warnings)
 
 
 def test_a_folder_is_read_in_natural_order_and_says_what_it_left_out(read, write):
@@ -85,7 +85,7 @@ def test_a_folder_is_read_in_natural_order_and_says_what_it_left_out(read, write
     corpus = read(path.parent, language="es")
     assert [document.name for document in corpus.documents] == ["cap2.md", "cap2.txt", "cap10", "λόγος/a"]
     assert len(corpus.warnings) == 1
-    assert "cover.png" in corpus.warnings[0]
+    assert "cover.png" in corpus.warnings[0].en
 
 
 @pytest.mark.parametrize("separator", ["\n", "\n\n"])

@@ -24,7 +24,8 @@ from pathlib import Path
 from ingest.corpus import read_corpus
 
 corpus = read_corpus("a", [Path(sys.argv[1])], downloads=Path(), progress=lambda *_: None)
-print(json.dumps([corpus.title, {document.name: document.text for document in corpus.documents}, corpus.warnings]))
+texts = {document.name: document.text for document in corpus.documents}
+print(json.dumps([corpus.title, texts, [one.en for one in corpus.warnings]]))
 """
 
 

@@ -32,7 +32,7 @@ def test_a_zipped_folder_reads_like_the_folder(read, read_file, write):
     corpus = read_file("libro.ZIP", archive)
     assert names(corpus) == ["cap2", "cap10", "más/b", "λόγος/a"]
     assert corpus.documents == read(folder, language="es").documents
-    assert [warning.split("/")[-1][:24] for warning in corpus.warnings] == ["portada.png was left out"]
+    assert [warning.en.split("/")[-1][:24] for warning in corpus.warnings] == ["portada.png was left out"]
 
 
 def test_a_manifest_inside_a_zip_describes_it(read_file):

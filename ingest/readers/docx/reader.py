@@ -16,6 +16,7 @@ from ingest.readers.docx.styles import Styles
 from ingest.readers.html.flow import page_parts
 from ingest.readers.html.notes import words
 from ingest.readers.html.parts import sectioned
+from ingest.wording import say
 from ingest.zips import Zip
 
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
@@ -32,10 +33,8 @@ br[type='column'] => br:fresh
 
 def read_docx(file: SourceFile) -> list[Draft]:
     if file.data.startswith(_OLD_CONTAINER):
-        raise IngestError(
-            f"{file.path} is encrypted, or is an old .doc file. Open it and save a copy as .docx with no password."
-        )
-    package = Zip(file, "a DOCX file")
+        raise IngestError(say("docx.encrypted", path=file.path))
+    package = Zip(file, say("docx.kind"))
     xml = _xml_members(package, file)
 
     def roots(*names: str) -> list[Element]:
@@ -54,12 +53,12 @@ def read_docx(file: SourceFile) -> list[Draft]:
     _move_notes(page)
     blocks = sectioned(page_parts(page))
     if not blocks and any("/media/" in name for name, _ in package.members):
-        raise IngestError(f"{file.path} has only pictures and no text. Save it as a PDF and run OCR on that.")
+        raise IngestError(say("docx.pictures", path=file.path))
     titles = [words(title) for title in page.iterfind(".//p[@class='title']")]
     titles += [properties.findtext("{*}title") for properties in roots("coreProperties")]
     headlines = page.findall(".//h1")
     titles += [words(headlines[0])] if len(headlines) == 1 else []
-    warnings = [f"{file.path} has equations. Only their symbols are read, in a row."] if has_equations else []
+    warnings = [say("docx.equations", path=file.path)] if has_equations else []
     return [Draft(file.name, blocks, next(filter(None, titles), ""), warnings)]
 
 

@@ -19,6 +19,7 @@ from ingest.readers.pdf.gaps import Fonts
 from ingest.readers.pdf.lines import PrintedLine, printed_lines
 from ingest.readers.pdf.outline import section_starts
 from ingest.readers.pdf.paragraphs import paragraphs
+from ingest.wording import Localized, say
 
 _UNMAPPED = re.compile("[\0\ue000-\uf8ff\ufffd]")
 _IMPLAUSIBLE_WORD_LENGTH = 15
@@ -39,15 +40,13 @@ def read_pdf(file: SourceFile) -> list[Draft]:
         offset = 0 if "/PageLabels" in reader.root_object else page_number_offset(furniture, len(pages))
         pages = dict(_as_printed(page, lines, furniture, offset) for page, lines in pages.items())
         if not any(pages.values()):
-            raise IngestError(
-                f"{file.path} has no text layer: it is scanned or blank. Run OCR on it, for example with ocrmypdf."
-            )
+            raise IngestError(say("pdf.scanned", path=file.path))
         lines, notes = split_footnotes([in_reading_order(body) for body in pages.values() if body])
         sections = section_starts(reader, lines)
     except IngestError:
         raise
     except Exception as error:  # A damaged file makes pypdf raise built-in errors as well as its own.
-        raise IngestError(f"{file.path} is corrupt or is not a PDF ({error}). Get a fresh copy of it.") from error
+        raise IngestError(say("pdf.corrupt", path=file.path, cause=error)) from error
     return [Draft(file.name, paragraphs(lines, notes, sections), warnings=list(_warnings(file, pages)))]
 
 
@@ -86,18 +85,16 @@ def _as_printed(
     return page, [replace(line, page=page) for line in lines if line not in furniture]
 
 
-def _warnings(file: SourceFile, pages: dict[Page, list[PrintedLine]]) -> Iterable[str]:
+def _warnings(file: SourceFile, pages: dict[Page, list[PrintedLine]]) -> Iterable[Localized]:
     texts = {page: " ".join(line.text for line in lines) for page, lines in pages.items()}
     faults = {
-        "no text (blank or scanned; OCR would recover a scan)": [page for page, text in texts.items() if not text],
-        "characters with no Unicode meaning, often ligatures, so some words are misspelt": [
-            page for page, text in texts.items() if _UNMAPPED.search(text)
-        ],
-        "words that seem to have lost the spaces between them": [
+        say("pdf.no_text"): [page for page, text in texts.items() if not text],
+        say("pdf.unmapped"): [page for page, text in texts.items() if _UNMAPPED.search(text)],
+        say("pdf.run_together"): [
             page for page, text in texts.items() if len(text) > _IMPLAUSIBLE_WORD_LENGTH * (len(text.split()) + 10)
         ],
     }
     for fault, where in faults.items():
         if where:
-            noun = "page" if len(where) == 1 else "pages"
-            yield f"{file.path}, {noun} {', '.join(page.label for page in where)}: {fault}."
+            labels = ", ".join(page.label for page in where)
+            yield say("pdf.on_page" if len(where) == 1 else "pdf.on_pages", path=file.path, pages=labels, fault=fault)

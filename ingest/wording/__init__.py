@@ -1,0 +1,7 @@
+"""What reading says about a file, in Spanish and English."""
+
+from corpora.languages import Localized, Wording
+
+say = Wording(__name__).say
+
+__all__ = ["Localized", "say"]
