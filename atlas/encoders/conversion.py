@@ -41,6 +41,18 @@ class _Graph(torch.nn.Module):
         return cast(torch.Tensor, self.model({"input_ids": input_ids, "token_type_ids": token_type_ids})[self.output])
 
 
+def _skip_unread_tokens(model: torch.nn.Module) -> None:
+    """Where the vector is the first token's, the last layer drops the others once it has attended to them.
+
+    The vector is the same, and a six-layer embedder does an eighth less work.
+    """
+    modules = dict(model.named_modules())
+    poolings = [module.pooling_mode for module in modules.values() if hasattr(module, "pooling_mode")]
+    after_attention = [module for name, module in modules.items() if name.endswith(".attention.output")]
+    if poolings == ["cls"] and after_attention:
+        after_attention[-1].register_forward_pre_hook(lambda _, states: tuple(state[:, :1] for state in states))
+
+
 def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
     """Write the converted model to `folder`, or raise if it does not behave like the original."""
     inputs: list[ModelInput] = [*_QUESTIONS, *_PASSAGES]
@@ -50,6 +62,7 @@ def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
 
     # The fused attention exports with guards against empty rows, which cost a tenth of the time.
     original.model[0].auto_model.set_attn_implementation("eager")
+    _skip_unread_tokens(original.model)
     example = torch.tensor([original.tokenizer.encode(_PASSAGES[0]).ids])
     any_length = {1: torch.export.Dim.DYNAMIC}
     program = torch.onnx.export(
