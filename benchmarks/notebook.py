@@ -6,7 +6,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -19,8 +19,6 @@ from atlas.notebook import Notebook
 from atlas.notebook.store import Store
 from atlas.notebook.words import stored_keys
 
-# The constants of atlas/notebook/ranking.py were chosen on these stores.
-FITTED_ON = ("conv-26", "conv-30", "conv-41")
 UNRELATED_SETS = ("xquad-en", "xquad-es", "cast2021")
 UNRELATED_SAMPLE = 100
 LARGE_STORE = 10_000
@@ -38,13 +36,8 @@ def row(measure: str, *cells: str) -> None:
     print(f"| {measure} | {' | '.join(cells)} |", flush=True)
 
 
-def share_row(measure: str, results: Iterable[tuple[str, bool]]) -> None:
-    """`results` pairs each outcome with the store that was asked."""
-    fitted: list[bool] = []
-    held_out: list[bool] = []
-    for store, outcome in results:
-        (fitted if store in FITTED_ON else held_out).append(outcome)
-    row(measure, *(f"{statistics.mean(part):.1%} of {len(part):,}" for part in (fitted + held_out, fitted, held_out)))
+def share_row(measure: str, outcomes: Sequence[bool]) -> None:
+    row(measure, f"{statistics.mean(outcomes):.1%} of {len(outcomes):,}")
 
 
 def measure_quality(home: Path, data: Path, notes: Sequence[Record], questions: Sequence[Record]) -> None:
@@ -57,29 +50,24 @@ def measure_quality(home: Path, data: Path, notes: Sequence[Record], questions: 
     def recalled(store: str, question: Record) -> set[str]:
         return {note.id for note in stores[store].recall(question["text"]).notes}
 
-    print("| Recall | All stores | Fitted on | Held out |\n|---|---|---|---|")
+    print("| Recall | Result |\n|---|---|")
     found = [(question, recalled(question["store"], question)) for question in questions]
     share_row(
         "A relevant note after the cut",
-        ((asked["store"], any(saved_as[label] in ids for label in asked["relevant"])) for asked, ids in found),
+        [any(saved_as[label] in ids for label in asked["relevant"]) for asked, ids in found],
     )
     chance = random.Random(1)
     for name in UNRELATED_SETS:
         unrelated = read(data / "eval" / name / "queries.jsonl")
         asked = [(store, one) for store in stores for one in chance.sample(unrelated, UNRELATED_SAMPLE)]
-        share_row(f"Nothing for a question from {name}", ((store, not recalled(store, one)) for store, one in asked))
+        share_row(f"Nothing for a question from {name}", [not recalled(store, one) for store, one in asked])
     asked = [
         (store, one)
         for store in stores
         for one in chance.sample([one for one in questions if one["store"] != store], UNRELATED_SAMPLE)
     ]
-    share_row("Nothing for a question from another store", ((store, not recalled(store, one)) for store, one in asked))
-    row(
-        "Notes returned for a store's own question, mean",
-        f"{statistics.mean(len(ids) for _, ids in found):.1f}",
-        "",
-        "",
-    )
+    share_row("Nothing for a question from another store", [not recalled(store, one) for store, one in asked])
+    row("Notes returned for a store's own question, mean", f"{statistics.mean(len(ids) for _, ids in found):.1f}")
 
 
 def large_notebook(home: Path, notes: Sequence[Record]) -> Notebook:

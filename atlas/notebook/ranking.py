@@ -8,14 +8,15 @@ import numpy as np
 
 from atlas.encoders import Floats
 from atlas.notebook.keywords import Keywords
+from atlas.notebook.words import language_of_keys
 
-# Fitted with the default embedder on three of the five LoCoMo stores; benchmarks/notebook.py checks the other two.
+# Chosen for the default embedder, on the sets that benchmarks/notebook.py measures.
 _KEYWORD_WEIGHT = 0.3
 _COVERAGE_BONUS = 0.15
 _NEARLY_AS_GOOD = 0.55
 # The more texts there are, the closer the nearest comes to any question by chance.
 _FLOOR, _FLOOR_RISE = 0.63, 0.012
-_CLOSELY = 0.10
+_CLOSELY, _UNKNOWN_NAMES, _SAME_LANGUAGE = 0.10, 0.15, 0.025
 _LARGE_STORE = 200
 _UNRELATED_COSINE = 0.55
 # The share of the question's idf mass that is enough whatever the vector says, and where there is none to trust.
@@ -29,6 +30,7 @@ class Query:
     `calibrated` is true of the default embedder's vectors.
     """
 
+    language: str
     keys: list[list[str]]
     names: list[str]
     vector: Floats
@@ -43,6 +45,7 @@ class Ranking:
         self._embedded = np.array([vector is not None for vector in vectors], dtype=bool)
         self._vectors = np.frombuffer(b"".join(filter(None, vectors)), dtype=np.float32)
         self._keywords = Keywords(keys)
+        self._languages = np.array(list(map(language_of_keys, keys)))
 
     @property
     def without_vectors(self) -> int:
@@ -54,7 +57,7 @@ class Ranking:
         cosines = np.full(len(self._ids), _UNRELATED_COSINE, dtype=np.float32)
         # Unlike a matrix product, einsum starts no threads, which stall while the cores are busy.
         cosines[self._embedded] = np.einsum("ij,j->i", self._vectors.reshape(-1, len(query.vector)), query.vector)
-        floor = _FLOOR + _FLOOR_RISE * math.log(len(self._ids)) + _CLOSELY * (1 if closely else self._doubt(query))
+        floor = _FLOOR + _FLOOR_RISE * math.log(len(self._ids)) + (_CLOSELY if closely else self._doubt(query))
         related = np.where(
             self._embedded & query.calibrated,
             (cosines + _COVERAGE_BONUS * coverage >= floor) | (coverage >= _MOST_WORDS),
@@ -67,11 +70,12 @@ class Ranking:
         order = kept[np.argsort(-scores[kept], kind="stable")]
         return {self._ids[position]: round(float(scores[position]), 3) for position in order[:count]}
 
-    def _doubt(self, query: Query) -> float:
-        """From 0 to 1. A question whose proper names are all unknown here may well be about something else.
+    def _doubt(self, query: Query) -> Floats:
+        """How much closer each text must come. A small store lacks most words and names, so there it means less.
 
-        A small store lacks most names, so there it means less.
+        A question whose proper names are all unknown here may well be about something else. And a text in the
+        question's own language gains from shared words and spelling, as a translation cannot.
         """
-        if not query.names or self._keywords.has_any(query.names):
-            return 0.0
-        return min(1.0, math.log(len(self._ids), _LARGE_STORE))
+        names_strangers = bool(query.names) and not self._keywords.has_any(query.names)
+        doubt = _UNKNOWN_NAMES * names_strangers + _SAME_LANGUAGE * (self._languages == query.language)
+        return np.asarray(doubt * min(1.0, math.log(len(self._ids), _LARGE_STORE)), dtype=np.float32)

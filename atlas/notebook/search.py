@@ -8,7 +8,7 @@ from atlas.encoders import DEFAULT_EMBEDDER, Embedder
 from atlas.notebook.ranking import Query, Ranking
 from atlas.notebook.records import DORMANT_BELOW
 from atlas.notebook.store import MINE, Row, Store
-from atlas.notebook.words import asked_keys, name_keys
+from atlas.notebook.words import asked_keys, language_of, name_keys
 from atlas.wording import Localized, say
 
 
@@ -56,7 +56,8 @@ class Search:
             self.notices.append(embedder.notice)
         if not calibrated:
             self.notices.append(say("recall.other_embedder", embedder=self._store.embedder))
-        return Query(asked_keys(self._text), name_keys(self._text), embedder.embed_question(self._text), calibrated)
+        text = self._text
+        return Query(language_of(text), asked_keys(text), name_keys(text), embedder.embed_question(text), calibrated)
 
     def _ranking(self, shelf: Shelf) -> Ranking | None:
         store = self._store

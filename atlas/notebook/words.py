@@ -48,6 +48,10 @@ def stored_keys(text: str, keywords: str = "") -> str:
     return " ".join([*own, *sorted(added.difference(own))])
 
 
+def language_of_keys(keys: str) -> str:
+    return keys.partition(":")[0]
+
+
 def asked_keys(question: str) -> list[list[str]]:
     """For each word, the keys that it would have in a note of any language."""
     return [[key for code in LANGUAGES for key in _keys(word, code)] for word in dict.fromkeys(content_words(question))]

@@ -5,10 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import bm25s
+import numpy as np
 import pytest
 
 from atlas import AtlasError
 from atlas.notebook.keywords import Keywords
+from atlas.notebook.ranking import Query, Ranking
 
 
 def texts(notes):
@@ -180,3 +182,10 @@ def test_keyword_scores_are_those_of_bm25s():
     reference.index(stored, show_progress=False)
     scores, _ = Keywords([" ".join(keys) for keys in stored]).match([["w0"], ["w3"], ["absent"]])
     assert scores == pytest.approx(reference.get_scores(["w0", "w3"]), rel=1e-4)
+
+
+def test_a_closeness_that_is_chance_within_a_language_counts_across_two():
+    vectors = [np.float32([cosine, (1 - cosine**2) ** 0.5]).tobytes() for cosine in [0.705] + [0.5] * 199]
+    ranking = Ranking([str(number) for number in range(200)], ["en:word"] * 200, vectors)
+    found = {code: list(ranking.best(Query(code, [], [], np.float32([1, 0]), True), 8)) for code in ("en", "es")}
+    assert found == {"en": [], "es": ["0"]}
