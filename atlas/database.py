@@ -12,6 +12,7 @@ from atlas.wording import say
 
 LOCAL_OWNER = "local"
 TRANSCRIPT_FILE, NOTEBOOK_FILE = "transcript.sqlite", "notebook.sqlite"
+_NOT_DAMAGE = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY}
 
 # The statements of each format version, from the first. A released step is never edited.
 Migrations = Sequence[Sequence[str]]
@@ -33,11 +34,16 @@ def transaction(path: Path, migrations: Migrations) -> Iterator[sqlite3.Connecti
 
 
 def database_fault(path: Path) -> str | None:
-    """Opened for writing, so that SQLite can first roll back what a killed process left."""
+    """Its damage, if any. A file that cannot be examined raises, so that nobody replaces a sound one.
+
+    It is opened for writing, so that SQLite can first roll back what a killed process left.
+    """
     try:
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=30)) as database:
             verdict: str = database.execute("PRAGMA quick_check(1)").fetchone()[0]
     except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+            raise AtlasError(say("fault.database_unreachable", path=path, cause=error)) from error
         return str(error)
     return None if verdict == "ok" else " ".join(verdict.split())
 

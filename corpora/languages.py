@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 Language = Literal["en", "es"]
 
@@ -16,6 +16,12 @@ class Localized(BaseModel, frozen=True, extra="forbid"):
 
     en: str = Field(min_length=1)
     es: str = Field(min_length=1)
+
+    @field_validator("en", "es", mode="before")
+    @classmethod
+    def _printable(cls, text: object) -> object:
+        """A message may quote an argument whose bytes were not text."""
+        return text.encode(errors="replace").decode() if isinstance(text, str) else text
 
     def __getitem__(self, language: Language) -> str:
         return self.es if language == "es" else self.en

@@ -41,6 +41,9 @@ def main() -> None:
     except AtlasError as error:
         report(str(error))
         sys.exit(1)
+    except UnicodeEncodeError:
+        report("An argument is not UTF-8 text. Set the terminal's encoding to UTF-8.")
+        sys.exit(1)
     except OSError as error:
         report(f"{error}. Check the path, its permissions and the free disk space.")
         sys.exit(1)

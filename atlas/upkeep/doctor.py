@@ -102,16 +102,12 @@ def _chroma_server(settings: Settings) -> Iterator[Finding]:
 
 def _database(path: Path) -> Finding:
     try:
+        if fault := database_fault(path):
+            fix = "Keep a copy of it, and restore a backup: atlas restore FILE"
+            return _finding(path.stem, f"{path} is damaged ({fault}).", fix)
         refuse_newer(path)
-        fault = database_fault(path)
-    except sqlite3.DatabaseError as error:
-        fault = str(error)
     except AtlasError as error:
-        return _finding(path.stem, "A later release wrote it.", str(error))
-    if fault:
-        return _finding(
-            path.stem, f"{path} is damaged ({fault}).", "Keep a copy of it, and restore a backup: atlas restore FILE"
-        )
+        return _finding(path.stem, "It cannot be read.", str(error))
     return _finding(path.stem, "The database is sound.")
 
 

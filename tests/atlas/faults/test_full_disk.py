@@ -32,6 +32,14 @@ def test_a_turn_says_so_and_the_transcript_is_whole(atlas, cramped):
     assert all(finding.ok for finding in atlas.doctor())
 
 
+def test_the_doctor_does_not_call_a_database_damaged_for_lack_of_room(atlas, home, tmp_path):
+    atlas.ask(PRUNING, ["libro"])
+    processes.finish(processes.start(workers.with_little_room, 4_000, ["doctor"], tmp_path, ATLAS_HOME=str(home)))
+    report = (tmp_path / "stdout").read_text()
+    assert "transcript.sqlite could not be examined" in report
+    assert "damaged" not in report
+
+
 def test_a_backup_says_so_and_leaves_no_file(cramped, tmp_path):
     (tmp_path / "backups").mkdir()
     cramped(4_000, "backup", tmp_path / "backups")
