@@ -51,3 +51,11 @@ class Keywords:
         column = next((columns[key] for key in search_keys(word, self._language) if key in columns), None)
         entries = slice(0) if column is None else slice(*matrix["indptr"][column : column + 2])
         return Postings(matrix["indices"][entries], matrix["data"][entries])
+
+    def with_all_of(self, text: str) -> NDArray[np.bool_]:
+        """For each passage, whether it holds every word of the text, the commonest included."""
+        wanted = set(words(text))
+        held = np.zeros(self.passages, dtype=np.uint16)
+        for word in wanted:
+            held[self.postings(word).passages] += 1
+        return np.asarray(held == len(wanted))

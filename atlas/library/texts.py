@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,7 @@ CREATE TABLE passages (
 CREATE INDEX passages_by_document ON passages (document);
 """
 _PLACE_COLUMNS = "start, stop, paragraph, label, section, sheet"
+_KEPT_DOCUMENTS = 1024
 
 
 def write_texts(path: Path, documents: Sequence[Document], passages: Iterable[Passage]) -> None:
@@ -49,7 +51,9 @@ class Texts:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._address = f"{path.absolute().as_uri()}?immutable=1&mode=ro"
-        self.document = lru_cache(maxsize=1024)(self._read_document)
+        self.document = lru_cache(maxsize=_KEPT_DOCUMENTS)(self._read_document)
+        # Its places take far longer to load than its text, and ranking needs none of them.
+        self._unplaced = lru_cache(maxsize=_KEPT_DOCUMENTS)(self._read_unplaced)
 
     def documents(self) -> list[Document]:
         """In the book's order, without their places, for scanning the whole text."""
@@ -66,35 +70,33 @@ class Texts:
         return [number for (number,) in self._rows(query, document, end, start)]
 
     def passage(self, number: int) -> Passage:
-        return Passage(*self._rows("SELECT document, start, stop, heading FROM passages WHERE id = ?", number)[0])
+        return self.numbered([number])[0]
 
-    def documents_of(self, numbers: Sequence[int]) -> list[str]:
-        query = "SELECT document FROM json_each(?) AS wanted JOIN passages ON passages.id = value ORDER BY key"
-        return [document for (document,) in self._rows(query, json.dumps(numbers))]
-
-    def texts_of(self, numbers: Sequence[int]) -> list[str]:
-        """Cut by SQLite, so that looking through many passages loads none of their documents."""
-        query = """SELECT substr(text, start + 1, stop - start) FROM json_each(?) AS wanted
-        CROSS JOIN passages ON passages.id = value JOIN documents ON name = document ORDER BY key"""
-        return [text for (text,) in self._rows(query, json.dumps(numbers))]
+    def numbered(self, numbers: Sequence[int]) -> list[Passage]:
+        query = """SELECT document, start, stop, heading FROM json_each(?) AS wanted
+        CROSS JOIN passages ON passages.id = value ORDER BY key"""
+        return [Passage(*row) for row in self._rows(query, json.dumps(numbers))]
 
     def passages(self) -> list[Passage]:
         return [Passage(*row) for row in self._rows("SELECT document, start, stop, heading FROM passages ORDER BY id")]
 
     def text_of(self, passage: Passage) -> str:
-        return self.document(passage.document).text[passage.start : passage.end]
+        return self._unplaced(passage.document).text[passage.start : passage.end]
 
     def places(self) -> list[Located]:
         rows = self._rows(f"SELECT document, {_PLACE_COLUMNS} FROM places ORDER BY rowid")
         return [Located(document, Place(*place)) for document, *place in rows]
 
-    def _read_document(self, name: str) -> Document:
+    def _read_unplaced(self, name: str) -> Document:
         found = self._rows("SELECT title, text FROM documents WHERE name = ?", name)
         if not found:
             raise KeyError(name)
-        places = self._rows(f"SELECT {_PLACE_COLUMNS} FROM places WHERE document = ? ORDER BY rowid", name)
         title, text = found[0]
-        return Document(name, title, text, tuple(Place(*place) for place in places))
+        return Document(name, title, text, ())
+
+    def _read_document(self, name: str) -> Document:
+        places = self._rows(f"SELECT {_PLACE_COLUMNS} FROM places WHERE document = ? ORDER BY rowid", name)
+        return replace(self._unplaced(name), places=tuple(Place(*place) for place in places))
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         # A connection a query, because the app asks from many threads.

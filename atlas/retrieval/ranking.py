@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 
 from atlas.encoders import DEFAULT_EMBEDDER, Reranker
 from atlas.library import Edition, Scope
@@ -101,9 +101,9 @@ class Ranking:
         repeats: Counter[int] = Counter()
         if self.edition.info.documents > _FEW_DOCUMENTS:
             seen: Counter[str] = Counter()
-            for number, document in zip(ordered, self.edition.texts.documents_of(ordered), strict=True):
-                repeats[number] = min(seen[document], _MOST_REPEATS)
-                seen[document] += 1
+            for number, passage in zip(ordered, self.edition.texts.numbered(ordered), strict=True):
+                repeats[number] = min(seen[passage.document], _MOST_REPEATS)
+                seen[passage.document] += 1
         return repeats
 
     def _score(self, number: int, logit: float) -> float:
@@ -122,16 +122,17 @@ class Ranking:
     def _read(self, numbers: Sequence[int]) -> list[float]:
         if unread := [number for number in numbers if number not in self._logits]:
             texts = self.edition.texts
-            inputs = [indexed_text(passage.heading, texts.text_of(passage)) for passage in map(texts.passage, unread)]
+            inputs = [indexed_text(passage.heading, texts.text_of(passage)) for passage in texts.numbered(unread)]
             self._logits.update(zip(unread, map(float, Reranker().score(self.question, inputs)), strict=True))
         return [self._logits[number] for number in numbers]
 
 
 def _holding_phrase(question: str, edition: Edition, candidates: Candidates) -> list[int]:
     """Passages that hold the question word for word."""
-    pattern = re.compile(phrase_pattern(bare(question) or question), re.IGNORECASE)
-    keywords = candidates.keywords
-    with_every_word = best(keywords.scores * (keywords.coverage > 0.999), _PHRASE_CANDIDATES)
-    numbers = list(with_every_word or best(keywords.scores, 1))
-    holders = (n for n, text in zip(numbers, edition.texts.texts_of(numbers), strict=True) if pattern.search(text))
-    return list(islice(holders, _RERANKED))
+    phrase, texts = bare(question) or question, edition.texts
+    numbers = list(best(candidates.keywords.scores * edition.keywords.with_all_of(phrase), _PHRASE_CANDIDATES))
+    if not numbers:
+        return []
+    pattern = re.compile(phrase_pattern(phrase), re.IGNORECASE)
+    found = (pattern.search(texts.text_of(passage)) for passage in texts.numbered(numbers))
+    return list(islice(compress(numbers, found), _RERANKED))
