@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import compress, islice
@@ -10,7 +9,8 @@ from itertools import compress, islice
 from atlas.encoders import DEFAULT_EMBEDDER, Reranker
 from atlas.library import Edition, Scope
 from atlas.retrieval import silence
-from atlas.retrieval.candidates import POOL, Candidates, best, find_candidates, for_models, highest, mixed
+from atlas.retrieval.candidates import POOL, Candidates, Scores, best, find_candidates, for_models, highest, mixed
+from atlas.retrieval.documents import FEW_DOCUMENTS, by_document
 from atlas.retrieval.fragments import Fragment, fragment_at
 from atlas.retrieval.phrases import bare, phrase_pattern
 from atlas.retrieval.questions import Dependence, content_words, dependence
@@ -22,9 +22,6 @@ _RERANKED = 14
 # A passage this far behind the first stage's best almost never wins, and is not worth reading.
 _CONTENDER_MARGIN = 0.35
 _LOGITS_A_POINT = 8
-# In logits, for each better passage of the same document: a close call goes to another part of the book.
-_REPEAT_PENALTY, _MOST_REPEATS = 2.0, 2
-_FEW_DOCUMENTS = 14
 _PHRASE_WORDS = 3
 _PHRASE_CANDIDATES = 300
 
@@ -65,20 +62,19 @@ class Ranking:
 
     def order(self, count: int, *, read_all: bool = False) -> dict[int, float]:
         """The best passages first, with their scores. With `read_all`, the reranker has read each."""
-        ordered = self._first_stage(max(count, _RERANKED))
+        ordered = self._first_stage(max(count, POOL))
         floor = max(self._fused.values()) - _CONTENDER_MARGIN
         always = max(_LEADING, count if read_all else 0)
         read = [
             n for rank, n in enumerate(ordered) if rank < always or (rank < _RERANKED and self._fused.get(n, 0) > floor)
         ]
         logits = dict(zip(read, self._read(read), strict=True))
-        # An unread passage stays behind every one that was read.
+        # An unread passage is taken to be as poor as the poorest that was read.
         lowest = min(logits.values())
-        blended = highest({number: self._score(number, logits.get(number, lowest)) for number in ordered})
-        repeats = self._repeats(list(blended))
-        return highest(
-            {n: self._score(n, logits.get(n, lowest) - _REPEAT_PENALTY * repeats[n]) for n in blended}, count
-        )
+        blended = {n: self._blended(n, logits.get(n, lowest)) for n in (read if read_all else ordered)}
+        if self.edition.info.documents > FEW_DOCUMENTS:
+            blended = self._by_document(blended)
+        return highest({number: self._score(number, logit) for number, logit in blended.items()}, count)
 
     def unread_order(self, count: int) -> dict[int, float]:
         """The first stage's order, without the reranker."""
@@ -88,7 +84,9 @@ class Ranking:
 
     def scored(self, numbers: Sequence[int]) -> dict[int, float]:
         """Passages found by other means, scored like the ranked ones."""
-        return {n: self._score(n, logit) for n, logit in zip(numbers, self._read(numbers), strict=True)}
+        return {
+            n: self._score(n, self._blended(n, logit)) for n, logit in zip(numbers, self._read(numbers), strict=True)
+        }
 
     def fragments(self, scores: Mapping[int, float]) -> list[Fragment]:
         return [fragment_at(self.edition, number, score, self._parts(number)) for number, score in scores.items()]
@@ -96,19 +94,17 @@ class Ranking:
     def _first_stage(self, count: int) -> list[int]:
         return list(dict.fromkeys([*self._phrase_holders, *islice(self._fused, count)]))
 
-    def _repeats(self, ordered: list[int]) -> Counter[int]:
-        """How many before each passage are of its document; none where there are few documents to choose from."""
-        repeats: Counter[int] = Counter()
-        if self.edition.info.documents > _FEW_DOCUMENTS:
-            seen: Counter[str] = Counter()
-            for number, passage in zip(ordered, self.edition.texts.numbered(ordered), strict=True):
-                repeats[number] = min(seen[passage.document], _MOST_REPEATS)
-                seen[passage.document] += 1
-        return repeats
+    def _blended(self, number: int, logit: float) -> float:
+        return logit + _LOGITS_A_POINT * (self._fused.get(number, 0) - 1)
 
-    def _score(self, number: int, logit: float) -> float:
+    def _by_document(self, blended: Scores) -> Scores:
+        candidates = highest(self._fused, POOL)
+        numbers = list(candidates | blended)
+        documents = (passage.document for passage in self.edition.texts.numbered(numbers))
+        return by_document(blended, candidates, dict(zip(numbers, documents, strict=True)))
+
+    def _score(self, number: int, blended: float) -> float:
         """From 0 to 1, and 1 more for holding the question word for word."""
-        blended = logit + _LOGITS_A_POINT * (self._fused.get(number, 0) - 1)
         return (number in self._phrase_holders) + 1 / (1 + math.exp(-blended / 3))
 
     def _parts(self, number: int) -> dict[str, float]:
