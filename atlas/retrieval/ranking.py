@@ -32,13 +32,12 @@ class Ranking:
     def __init__(self, window: Window, scope: Scope, pool: int = POOL) -> None:
         self.scope = scope
         self.edition = edition = scope.edition
-        leans, both = dependence(window), " ".join(window.questions)
-        question = both if leans is Dependence.FULL else window.current
+        self._window, self._pool = window, pool
+        self._leans = dependence(window)
+        question = " ".join(window.questions) if self._leans is Dependence.FULL else window.current
         self.question = for_models(question, edition)
         self.candidates = find_candidates(question, scope, pool)
-        self._fused = self.candidates.fused
-        if leans is Dependence.PARTIAL:
-            self._fused = mixed((0.5, self._fused), (0.5, find_candidates(both, scope, pool).fused))
+        self._fused = self._with_previous() if self._leans is Dependence.PARTIAL else self.candidates.fused
         holders = _holding_phrase(question, edition, self.candidates)
         self._is_in_the_text = bool(holders and content_words(question))
         # A word or two is a subject and not a quotation: its other forms count as much.
@@ -62,43 +61,42 @@ class Ranking:
 
     def order(self, count: int, *, read_all: bool = False) -> dict[int, float]:
         """The best passages first, with their scores. With `read_all`, the reranker has read each."""
-        ordered = self._first_stage(max(count, POOL))
-        floor = max(self._fused.values()) - _CONTENDER_MARGIN
+        # A question that finds nothing alone may lean on the one before with no word to show it.
+        is_adrift = self._window.previous and self._leans is Dependence.NONE and not self.addresses_question
+        fused = self._with_previous() if is_adrift else self._fused
+        ordered = self._first_stage(fused, max(count, POOL))
+        floor = max(fused.values()) - _CONTENDER_MARGIN
         always = max(_LEADING, count if read_all else 0)
-        read = [
-            n for rank, n in enumerate(ordered) if rank < always or (rank < _RERANKED and self._fused.get(n, 0) > floor)
-        ]
+        read = [n for rank, n in enumerate(ordered) if rank < always or (rank < _RERANKED and fused.get(n, 0) > floor)]
         logits = dict(zip(read, self._read(read), strict=True))
         # An unread passage is taken to be as poor as the poorest that was read.
         lowest = min(logits.values())
-        blended = {n: self._blended(n, logits.get(n, lowest)) for n in (read if read_all else ordered)}
+        blended = {n: _blended(logits.get(n, lowest), fused.get(n, 0)) for n in (read if read_all else ordered)}
         if self.edition.info.documents > FEW_DOCUMENTS:
-            blended = self._by_document(blended)
+            blended = self._by_document(blended, highest(fused, POOL))
         return highest({number: self._score(number, logit) for number, logit in blended.items()}, count)
 
     def unread_order(self, count: int) -> dict[int, float]:
         """The first stage's order, without the reranker."""
-        return highest(
-            {n: (n in self._phrase_holders) + self._fused.get(n, 0) for n in self._first_stage(count)}, count
-        )
+        first = self._first_stage(self._fused, count)
+        return highest({n: (n in self._phrase_holders) + self._fused.get(n, 0) for n in first}, count)
 
     def scored(self, numbers: Sequence[int]) -> dict[int, float]:
         """Passages found by other means, scored like the ranked ones."""
-        return {
-            n: self._score(n, self._blended(n, logit)) for n, logit in zip(numbers, self._read(numbers), strict=True)
-        }
+        logits = zip(numbers, self._read(numbers), strict=True)
+        return {n: self._score(n, _blended(logit, self._fused.get(n, 0))) for n, logit in logits}
 
     def fragments(self, scores: Mapping[int, float]) -> list[Fragment]:
         return [fragment_at(self.edition, number, score, self._parts(number)) for number, score in scores.items()]
 
-    def _first_stage(self, count: int) -> list[int]:
-        return list(dict.fromkeys([*self._phrase_holders, *islice(self._fused, count)]))
+    def _with_previous(self) -> Scores:
+        both = find_candidates(" ".join(self._window.questions), self.scope, self._pool)
+        return mixed((0.5, self.candidates.fused), (0.5, both.fused))
 
-    def _blended(self, number: int, logit: float) -> float:
-        return logit + _LOGITS_A_POINT * (self._fused.get(number, 0) - 1)
+    def _first_stage(self, fused: Scores, count: int) -> list[int]:
+        return list(dict.fromkeys([*self._phrase_holders, *islice(fused, count)]))
 
-    def _by_document(self, blended: Scores) -> Scores:
-        candidates = highest(self._fused, POOL)
+    def _by_document(self, blended: Scores, candidates: Scores) -> Scores:
         numbers = list(candidates | blended)
         documents = (passage.document for passage in self.edition.texts.numbered(numbers))
         return by_document(blended, candidates, dict(zip(numbers, documents, strict=True)))
@@ -121,6 +119,10 @@ class Ranking:
             inputs = [indexed_text(passage.heading, texts.text_of(passage)) for passage in texts.numbered(unread)]
             self._logits.update(zip(unread, map(float, Reranker().score(self.question, inputs)), strict=True))
         return [self._logits[number] for number in numbers]
+
+
+def _blended(logit: float, fused: float) -> float:
+    return logit + _LOGITS_A_POINT * (fused - 1)
 
 
 def _holding_phrase(question: str, edition: Edition, candidates: Candidates) -> list[int]:

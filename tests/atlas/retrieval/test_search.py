@@ -85,6 +85,15 @@ def test_a_complete_question_is_searched_as_if_the_window_were_empty(atlas, ques
     assert atlas.search(question, BOTH, previous="¿Qué es el perdón?") == atlas.search(question, BOTH)
 
 
+@pytest.mark.parametrize("subject", ["Prayer", "Forgiveness"])
+def test_a_search_that_finds_nothing_alone_is_steered_by_the_previous_question(atlas, subject):
+    vague, previous = "What are the typical difficulties?", f"What is {subject.lower()}?"
+    alone, steered = (sections(atlas.search(vague, ["sample-en"], k=4, previous=one)) for one in (None, previous))
+    assert alone.count(subject) <= 1
+    assert steered.count(subject) >= 3
+    assert atlas.ask(vague, ["sample-en"], previous=previous).status == "no_evidence"
+
+
 @pytest.mark.parametrize(
     "off_topic",
     ["¿Qué es un número primo?", "¿Y cuál es la capital de Mongolia?", "How long does it take to boil an egg?"],
