@@ -5,6 +5,8 @@ if (!window.atlasIsListening) {
   window.atlasScrollTo = (selector, index) => {
     clearTimeout(window.atlasScrolling);
     window.atlasScrolling = setTimeout(() => {
+      // An open menu would be carried off the screen.
+      if (document.querySelector('[data-testid="stPopoverBody"]')) return;
       const isDrawn = document.querySelector('[data-test-script-state="notRunning"], header.pending');
       if (isDrawn) [...document.querySelectorAll(selector)].at(index)?.scrollIntoView();
       else atlasScrollTo(selector, index);

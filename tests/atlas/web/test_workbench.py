@@ -61,7 +61,6 @@ def test_a_narrowed_question_is_exported(page):
     page.locator("h1").click(force=True)
     ask(page, "What is prayer?")
     expect(page.get_by_text("Only this part of sample-en was searched: Prayer.")).to_be_visible()
-    page.reload()  # A new answer is scrolled to its top, which would carry the open menu off the screen.
     settle(page)
     page.get_by_role("button", name="Export this turn").click()
     with page.expect_download() as download:
