@@ -95,6 +95,8 @@ def gather_evidence(window: Window, scopes: Sequence[Scope], retrieval: Retrieva
     if evidence.fragments:
         silent = (info for info in evidence.editions if info.name in evidence.silent)
         evidence.notices += [say("notice.silent", title=info.title, corpus=info.name) for info in silent]
+    elif window.previous and dependence(window) is not Dependence.FULL:
+        evidence.notices.append(say("notice.judged_alone"))
     evidence.seconds = time.perf_counter() - started
     return evidence
 

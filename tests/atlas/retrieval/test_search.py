@@ -91,7 +91,13 @@ def test_a_search_that_finds_nothing_alone_is_steered_by_the_previous_question(a
     alone, steered = (sections(atlas.search(vague, ["sample-en"], k=4, previous=one)) for one in (None, previous))
     assert alone.count(subject) <= 1
     assert steered.count(subject) >= 3
-    assert atlas.ask(vague, ["sample-en"], previous=previous).status == "no_evidence"
+
+
+@pytest.mark.parametrize("previous", [None, "What is prayer?"])
+def test_a_loose_follow_up_with_no_evidence_is_told_to_name_its_subject(atlas, previous):
+    turn = atlas.ask("What are the typical difficulties?", ["sample-en"], previous=previous)
+    assert turn.status == "no_evidence"
+    assert any("name the subject" in notice for notice in turn.notices) == bool(previous)
 
 
 @pytest.mark.parametrize(
