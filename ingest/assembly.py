@@ -1,16 +1,13 @@
 """Joins a draft's lines into canonical text and gives every paragraph its reference."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from ingest.canonical import SOFT_HYPHEN, canonical
 from ingest.documents import Document, Place
-from ingest.drafts import Block, Draft, Line, Page
+from ingest.drafts import Draft, Line, Page
 from ingest.hyphens import Spelling
-from ingest.sentences import SENTENCE_END
 
 PARAGRAPH_BREAK = "\n\n"
 
@@ -51,43 +48,6 @@ def assemble(draft: Draft, language: str, taken: Counter[str]) -> Document:
         texts.append("".join(run.text for run in runs))
         offset += len(PARAGRAPH_BREAK)
     return Document(name, canonical(draft.title), PARAGRAPH_BREAK.join(texts), tuple(places))
-
-
-def with_references(draft: Draft, pattern: re.Pattern[str] | None) -> Draft:
-    """Start a paragraph wherever a line opens with `pattern`, and cite it by what matched."""
-    if pattern is None:
-        return draft
-    blocks: list[Block] = []
-    for block in (part for whole in draft.blocks for part in _split(whole, pattern) if part.lines):
-        if blocks and _goes_on_overleaf(blocks[-1], block):
-            blocks[-1].lines.extend(block.lines)
-        else:
-            blocks.append(block)
-    return replace(draft, blocks=blocks)
-
-
-def _goes_on_overleaf(before: Block, block: Block) -> bool:
-    """A page may end with a sentence in the middle of a numbered paragraph."""
-    left, reached = before.lines[-1].page, block.lines[0].page
-    turns_page = left and reached and left.sheet < reached.sheet and before.section == block.section
-    return bool(turns_page and before.ref and not block.ref and SENTENCE_END.search(block.lines[-1].text))
-
-
-def _split(block: Block, pattern: re.Pattern[str]) -> Iterator[Block]:
-    current = replace(block, lines=[])
-    for line in block.lines:
-        text = canonical(line.text)
-        match = pattern.match(text)
-        if match and current.lines and not SENTENCE_END.search(current.lines[-1].text.rstrip()):
-            # A cross-reference that wrapping put at the start of a line goes on with its sentence.
-            following = text[match.end() :].lstrip()[:1]
-            match = None if following.islower() or following in tuple(".,;)") else match
-        if match and (ref := match.groupdict().get("ref") or (match[1] if pattern.groups else match[0])):
-            yield current
-            current = Block([replace(line, text=text[match.end() :])], block.section, ref.strip())
-        else:
-            current.lines.append(line)
-    yield current
 
 
 def _label(name: str, page: Page | None) -> str:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from corpora import Archive, Manifest, Source, catalog, read_manifest
 from ingest.archive import download, verified_members
-from ingest.assembly import assemble, with_references
+from ingest.assembly import assemble
 from ingest.canonical import canonical
 from ingest.documents import Document
 from ingest.drafts import Draft
@@ -17,6 +17,7 @@ from ingest.errors import IngestError
 from ingest.files import SUFFIXES, read_files
 from ingest.finding import MANIFEST_NAME, Finding
 from ingest.language import detect_language
+from ingest.own_references import with_references
 from ingest.paths import as_typed, on_disk, shown
 from ingest.progress import Progress
 from ingest.readers.ucdm import read_ucdm

@@ -1,5 +1,6 @@
 """What a reader receives and what it hands back: a file, and its text as laid out there."""
 
+import codecs
 import re
 from dataclasses import dataclass, field
 
@@ -9,6 +10,12 @@ from ingest.wording import Localized, say
 
 SECTION_SEPARATOR = " › "
 CELL_SEPARATOR = " | "
+STRUCK_MARK = "~~"
+STRUCK_TAGS = {"del", "s", "strike"}
+# By these names people and pages mean Windows' superset, whose dashes and curly quotes would be lost as controls.
+_WESTERN = re.compile(r"iso.?8859.1|latin.?1|(us-)?ascii", re.IGNORECASE)
+# One encoding serves a whole folder, which may hold UTF-8 files too: ó would become Ã³.
+_GARBLED_UTF8 = re.compile("^ï»¿|[a-z]Ã[¡-¿]|â€|Â[¡¿«]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +31,9 @@ class SourceFile:
     expansion: limits.Expansion = field(default_factory=limits.Expansion, compare=False)
 
     def text(self) -> str:
+        encoding = "cp1252" if _WESTERN.fullmatch(self.encoding or "") else self.encoding or "utf-8"
         try:
-            text = self.data.decode(self.encoding or "utf-8")
+            text = self.data.decode(encoding)
         except LookupError as error:
             raise IngestError(say("file.unknown_encoding", encoding=self.encoding)) from error
         except UnicodeDecodeError as error:
@@ -40,6 +48,8 @@ class SourceFile:
             ) from error
         if "\0" in text:
             raise IngestError(say("file.nul", path=self.path))
+        if _GARBLED_UTF8.search(text) and not codecs.lookup(encoding).name.startswith("utf"):
+            raise IngestError(say("file.garbled", path=self.path, encoding=self.encoding))
         return text.removeprefix("\ufeff")
 
     def lines(self) -> list[str]:

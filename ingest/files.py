@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from ingest import limits
-from ingest.assembly import with_references
 from ingest.canonical import canonical
 from ingest.drafts import Draft, SourceFile
 from ingest.errors import IngestError
 from ingest.finding import ZIP, FoundFile
+from ingest.own_references import with_references
 from ingest.progress import Progress
 from ingest.readers.docx import read_docx
 from ingest.readers.epub import read_epub

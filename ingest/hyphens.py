@@ -8,8 +8,9 @@ from ingest.canonical import canonical
 from ingest.language import word_frequency
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
-_BROKEN_WORD = re.compile(r"(\w+)[-\u2010]$")
+_BROKEN_WORD = re.compile(r"\b(\w+(?:-\w+)*)[-\u2010]$")
 _COMMON = 3.0  # Once in a million words: syllables of broken words turn up below that.
+_VERY_COMMON = 4.5  # Above every suffix that is no word, such as "ing".
 _SHORTEST_HALF = 3
 _A_WORD = 2.0  # Rarer ones, such as "wellknown", are mostly this very mistake.
 _CONJUNCTION = re.compile(r"(and|or|y|o) ")
@@ -28,23 +29,28 @@ class Spelling:
 
     def join(self, text: str, line: str) -> str:
         """`text` with the ending it needs for the wrapped `line` to follow at once."""
-        broken, rest = _BROKEN_WORD.search(text[-80:]), re.match(r"\w+", line)
+        broken, rest = _BROKEN_WORD.search(text[-80:]), _WORD.match(line)
         if not (broken and rest):
             return text + " "
         if _CONJUNCTION.match(line) and not word_frequency(broken[1] + rest[0], self._language):
             return text + " "  # first- or second-class
         return text if self._is_compound(broken[1], rest[0]) else text[:-1]
 
-    def _is_compound(self, left: str, right: str) -> bool:
+    def _is_compound(self, before: str, after: str) -> bool:
+        """Either side may have hyphens of its own, as in face-to-face."""
+        left, right = before.rpartition("-")[2], after.partition("-")[0]
         if not (left + right).isalpha() or (right[0].isupper() and not left.isupper()):
             return True
-        left, right = left.lower(), right.lower()
-        if left + right in self._used:
+        if (before + after).lower() in self._used:
             return False
-        if f"{left}-{right}" in self._used:
+        if f"{before}-{after}".lower() in self._used:
             return True
+        rarer_half = min(word_frequency(half, self._language) for half in (left, right))
+        has_more_parts = "-" in before + after
+        if has_more_parts and rarer_half >= _VERY_COMMON:
+            return True
+        if (left + right).lower() in self._used:
+            return False
         if word_frequency(left + right, self._language, rare_too=True) >= _A_WORD:
             return False
-        return all(
-            len(half) >= _SHORTEST_HALF and word_frequency(half, self._language) >= _COMMON for half in (left, right)
-        )
+        return rarer_half >= _COMMON and (has_more_parts or min(len(left), len(right)) >= _SHORTEST_HALF)

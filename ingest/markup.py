@@ -15,8 +15,6 @@ from ingest.wording import Localized, say
 
 Element: TypeAlias = Any  # lxml ships no types.
 
-# In HTML these names have always meant Windows' superset, with its curly quotes.
-_WESTERN = re.compile(r"iso.?8859.1|latin.?1|(us-)?ascii")
 _DECLARATIONS = re.compile(r"<!DOCTYPE[^\[<>]*\[(?:[^\]]|\](?!\s*>))*+(?:\]\s*>)?", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 # Browsers read on past these; libxml2 would leave the rest outside the page.
@@ -41,7 +39,7 @@ def decode_html(file: SourceFile) -> str:
     _count_tags(file)
     _, marked = EncodingDetector.strip_byte_order_mark(file.data)
     encoding = marked or file.encoding or EncodingDetector.find_declared_encoding(file.data, is_html=True)
-    return replace(file, encoding="cp1252" if _WESTERN.fullmatch(encoding or "") else encoding).text()
+    return replace(file, encoding=encoding).text()
 
 
 def parse_html(text: str, file: SourceFile) -> Element:

@@ -1,6 +1,8 @@
 """Sentence boundaries, as offsets into the text."""
 
 import re
+import tomllib
+from importlib.resources import files
 from itertools import pairwise
 
 from syntok import segmenter
@@ -11,6 +13,17 @@ _NOTE_MARKS = r"(?:\[\w{1,4}\]|[⁰¹²³⁴-⁹]{1,4}){1,9}"
 SENTENCE_END = re.compile(rf"""[.!?…:。]["'”’»)\]]*(?:{_NOTE_MARKS})?$""")
 # The splitter would read a line break after a hyphen as a broken word, and see no end before a note's mark.
 _HIDDEN = re.compile(rf"""\n|(?<=[.!?…"”’»]){_NOTE_MARKS}(?!\S)""")
+_LISTED = tomllib.loads((files(__package__) / "abbreviations.toml").read_text(encoding="utf-8"))
+_ABBREVIATION = re.compile(
+    rf"""\b(?:
+        (?:{"|".join(_LISTED["before_a_name"].split())})\.
+        | (?i:{"|".join(_LISTED["before_a_number"].split())})\.(?=\s(?:\d|[IVXL]+\b[^ ]))
+        | [A-Z]\w{{1,3}}\.(?=\s\d+[,:]\s?\d{{1,2}}\b)  # Jn. 3, 16
+        | [ad]\.(?=\s(?:de\s)?[CJm]\.) | s\.(?=\s[IVX]+\b)  # 587 a. C., s. XIX
+        | (?P<letter>[A-Z])(?P=letter)\.(?=\s[A-Z]{{2}}\.)  # EE. UU.
+    )""",
+    re.VERBOSE,
+)
 
 
 def sentences(text: str) -> list[Span]:
@@ -18,7 +31,8 @@ def sentences(text: str) -> list[Span]:
     starts = {0, len(text)}
     for paragraph in re.finditer(r"[^\n]+(?:\n[^\n]+)*", text):
         starts.add(paragraph.start())
-        for part in segmenter.analyze(_HIDDEN.sub(lambda found: " " * len(found[0]), paragraph[0])):
+        shown = _HIDDEN.sub(lambda found: " " * len(found[0]), paragraph[0])
+        for part in segmenter.analyze(_ABBREVIATION.sub(lambda found: found[0][:-1] + " ", shown)):
             starts.update(paragraph.start() + sentence[0].offset for sentence in part)
     spans = (_trimmed(text, start, end) for start, end in pairwise(sorted(starts)))
     return [span for span in spans if span.start < span.end]

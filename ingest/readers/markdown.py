@@ -15,7 +15,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ingest import limits
-from ingest.drafts import CELL_SEPARATOR, SECTION_SEPARATOR, Block, Draft, Line, SourceFile
+from ingest.drafts import CELL_SEPARATOR, SECTION_SEPARATOR, STRUCK_MARK, STRUCK_TAGS, Block, Draft, Line, SourceFile
+from ingest.readers.numerals import EXPONENT, raised
 from ingest.sentences import SENTENCE_END
 
 _BLOCK_TAG = re.compile(r"<(?:p|br|div|li|t[dhr]|h\d|d[dt])\b", re.IGNORECASE)
@@ -120,6 +121,8 @@ def _inline_lines(inline: SyntaxTreeNode) -> list[Line]:
         is_break = node.type == "html_inline" and node.content.lower().startswith("<br")
         if node.type in {"text", "code_inline"} or (node.type == "html_inline" and not _is_html(node.content)):
             text += node.content
+        elif node.type == "html_inline" and not is_break:
+            text = _with_tag(text, node)
         elif node.type == "footnote_ref":
             text += f"[{node.meta['label']}]"
         elif is_break or node.type in {"softbreak", "hardbreak"}:
@@ -127,6 +130,16 @@ def _inline_lines(inline: SyntaxTreeNode) -> list[Line]:
             lines.append(Line(text, wrapped=not is_break))
             text = ""
     return [*lines, Line(text, wrapped=False)]
+
+
+def _with_tag(text: str, tag: SyntaxTreeNode) -> str:
+    """Most tags leave no trace, but without these 10³ would read as 103, and a struck word as a meant one."""
+    name = tag.content.strip("</> ").lower()
+    inside = tag.previous_sibling.content if tag.previous_sibling else ""
+    if name == "sup" and tag.content.startswith("</") and EXPONENT.fullmatch(inside):
+        before = text.removesuffix(inside)
+        return before + raised(inside, is_mid_line=bool(before.strip()))
+    return text + STRUCK_MARK if name in STRUCK_TAGS else text
 
 
 def _is_html(tag: str) -> bool:

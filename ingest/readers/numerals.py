@@ -1,9 +1,17 @@
 """Numbers as lists and exponents print them."""
 
+import re
+
+EXPONENT = re.compile(r"[-−+]?\d+")
 SUPERSCRIPT = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 _ROMAN_DIGITS = ("", "a", "aa", "aaa", "ab", "b", "ba", "baa", "baaa", "ac")
 _LARGEST_ROMAN = 3999
+
+
+def raised(number: str, *, is_mid_line: bool) -> str:
+    """At the start of a line it numbers a verse or a note."""
+    return number.translate(SUPERSCRIPT) if is_mid_line else f"{number} "
 
 
 def numeral(number: int, style: str) -> str:

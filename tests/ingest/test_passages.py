@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -76,3 +77,19 @@ def test_a_notes_mark_stays_with_the_sentence_that_calls_it():
     parts = ["It was so.[1]", "Then more came.²", "“They left.”[2][3]", "Nobody stayed."]
     text = " ".join(parts)
     assert [text[span.start : span.end] for span in sentences(text)] == parts
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "El templo fue destruido en el año 587 a. C. por los babilonios.",
+        "La Sra. Gómez llegó a EE. UU. en 1950.",
+        "Según Sto. Tomás, el alma es forma del cuerpo.",
+        "Véase la pág. 3 del núm. 5, escrito en el s. XIX por Dña. Inés.",
+        "Así lo dice Jn. 3, 16 con claridad.",
+        "The Rev. Brown cites pp. 12 and 14.",
+    ],
+)
+def test_an_abbreviation_does_not_end_a_sentence(sentence):
+    text = f"Eso ya se sabe. {sentence} Nadie lo duda."
+    assert [text[span.start : span.end] for span in sentences(text)] == ["Eso ya se sabe.", sentence, "Nadie lo duda."]

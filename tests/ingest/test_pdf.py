@@ -109,6 +109,26 @@ def test_an_offprint_is_cited_by_the_numbers_printed_on_it(read, write):
     ]
 
 
+@pytest.mark.parametrize(
+    ("printed", "labels"),
+    [
+        ("1 2 3 5 6 7", "1 2 3 5 6 7"),
+        ("i ii 1 2 3 4", "i ii 1 2 3 4"),
+        ("11 12 - 14 15 16", "11 12 13 14 15 16"),
+        ("11 12 - 13 14 15", "11 12 [sheet_3] 13 14 15"),
+    ],
+    ids=["a missing leaf", "front matter", "a chapter's opening", "a plate"],
+)
+def test_each_page_is_cited_by_its_own_printed_number(read_file, printed, labels):
+    subjects = ["peras", "uvas", "higos", "moras", "limas", "nueces"]
+    pages = [
+        [f"Hay {subject}.", *[""] * 20, number.strip("-")]
+        for subject, number in zip(subjects, printed.split(), strict=True)
+    ]
+    places = read_file("a.pdf", make_pdf(pages)).documents[0].places
+    assert [place.label for place in places] == [f"a, p. {label.replace('_', ' ')}" for label in labels.split()]
+
+
 def test_headings_of_distant_lessons_are_not_taken_for_headers(read, write):
     pages = [[f"LESSON {n}", "", "Begin here."] if n in (1, 6) else [f"Text of page {n}."] for n in range(1, 11)]
     assert read(write("a.pdf", make_pdf(pages))).documents[0].text.count("LESSON") == 2

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from ingest import IngestError
-from tests.cases import MARKUP, make_pdf, paragraphs
+from tests.cases import MARKUP, make_docx, make_pdf, paragraphs
 
 CLEAN = "La oración del corazón nace\nen el silencio del año.\n\nEl perdón se aprende.\n"
 EXPECTED = {"notas ¶1": "La oración del corazón nace en el silencio del año.", "notas ¶2": "El perdón se aprende."}
@@ -42,6 +42,49 @@ def test_another_encoding_is_refused_with_the_option_that_reads_it(read, write):
     with pytest.raises(IngestError, match=r"notas.txt is not UTF-8 \(byte 0xF3 at offset 8\).*--encoding"):
         read(path)
     assert paragraphs(read(path, encoding="cp1252")) == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "ISO-8859-1", "cp1252"])
+def test_a_windows_file_keeps_its_dashes_under_any_western_name(read_file, encoding):
+    text = "Dijo “no”—y se fue… Págs. 10–12."
+    assert read_file("a.txt", text.encode("cp1252"), encoding=encoding).documents[0].text == text
+
+
+def test_a_utf8_file_among_others_is_not_garbled_by_their_encoding(read, write):
+    write("libro/a.txt", CLEAN.encode("cp1252"))
+    with pytest.raises(IngestError, match=r"b\.txt is UTF-8, and reading it as cp1252"):
+        read(write("libro/b.txt", CLEAN).parent, encoding="cp1252")
+
+
+@pytest.mark.parametrize(
+    ("saved", "count"),
+    [
+        ("  Una idea que\nsigue y\nacaba.\n  Otra que\nsigue y\nacaba.", 2),
+        ("Una idea que\n  sigue y\n  acaba.\n  Y otra\n  más.", 1),
+    ],
+)
+def test_a_first_line_indent_starts_a_paragraph_and_a_hanging_one_does_not(read_file, saved, count):
+    assert len(paragraphs(read_file("a.txt", saved))) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "El alma ~~no~~ muere."),
+        ("a.html", "<p>El alma <del>no</del> muere.<s> </s></p>"),
+        (
+            "a.docx",
+            make_docx(
+                '<w:p><w:r><w:t xml:space="preserve">El alma </w:t></w:r>'
+                "<w:r><w:rPr><w:strike/></w:rPr><w:t>no</w:t></w:r>"
+                '<w:r><w:t xml:space="preserve"> muere.</w:t></w:r></w:p>'
+            ),
+        ),
+    ],
+    ids=["md", "html", "docx"],
+)
+def test_a_struck_word_stays_marked_as_struck(read_file, name, content):
+    assert read_file(name, content).documents[0].text == "El alma ~~no~~ muere."
 
 
 def test_the_language_is_detected(read, write):
@@ -103,6 +146,26 @@ def test_a_manifest_pattern_gives_the_books_own_references(read, write, separato
         }
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "1:1 Pablo, siervo,\n1:2 que lo prometió,\n1:3 acerca de él.",
+            {"1:1": "Pablo, siervo,", "1:2": "que lo prometió,", "1:3": "acerca de él."},
+        ),
+        ("1:1\n\nUno.\n\n1:2\n\nDos.", {"1:1": "Uno.", "1:2": "Dos."}),
+        (
+            "1:1 Uno y\ndos y\ntres.\nCapítulo 2\n2:1 Cuatro.",
+            {"1:1": "Uno y dos y tres.", "a ¶1": "Capítulo 2", "2:1": "Cuatro."},
+        ),
+    ],
+    ids=["lower-case verses", "alone above its text", "after a heading"],
+)
+def test_references_are_found_however_the_copy_is_laid_out(read, write, text, expected):
+    corpus = read(write("a.txt", text), write("m.toml", r"reference_pattern = '\d+:\d+'"), language="es")
+    assert paragraphs(corpus) == expected
+
+
 def test_a_pattern_that_matches_nothing_is_an_error(read, write):
     with pytest.raises(IngestError, match="reference_pattern"):
         read(write("a.txt", CLEAN), write("m.toml", r"reference_pattern = '\d+'"))
@@ -142,6 +205,10 @@ def test_a_missing_file_is_named(read, tmp_path):
         ("The <soul> is <i>not</i> ~~mortal~~.", "The <soul> is not ~~mortal~~."),
         ("---\nHe said: love one another.\n---\n", "He said: love one another."),
         ("<p>un<b>believ</b>able</p><p>yet true</p>", "unbelievable yet true"),
+        ("Her mother-in-\nlaw, face-\nto-face, day-to-\nday.", "Her mother-in-law, face-to-face, day-to-day."),
+        ("His well-be-\ning is self-con-\nscious.", "His well-being is self-conscious."),
+        ("It is 10<sup>3</sup> and <del>not</del> more.", "It is 10³ and ~~not~~ more."),
+        ("<sup>3</sup>And God said.", "3 And God said."),
         ("A sentence.\n---\n\nAnother.", "A sentence.\n\nAnother."),
         ("## Alone\n\n## Filled\n\nText.", "Alone\n\nText."),
         (

@@ -7,19 +7,19 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from ingest.canonical import canonical
+from ingest.drafts import STRUCK_MARK, STRUCK_TAGS
 from ingest.markup import Element
 from ingest.readers.html.furniture import find_furniture
 from ingest.readers.html.notes import Notes, find_notes, words
 from ingest.readers.html.parts import Part
 from ingest.readers.html.tables import holds_data, table_lines
-from ingest.readers.numerals import SUPERSCRIPT, numeral
+from ingest.readers.numerals import EXPONENT, numeral, raised
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|body|caption|center|details|d[dlt]|div|fieldset|figcaption|figure|footer|form"
     r"|h[1-6r]|header|hgroup|legend|li|main|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
-_EXPONENT = re.compile(r"[-−+]?\d+")
 _LONGEST_VERSE = 100
 
 
@@ -72,9 +72,8 @@ class _Flow:
                 self._write(" ")
         elif element in self.notes.marks:
             self._write(self.notes.marks[element])
-        elif element.tag == "sup" and _EXPONENT.fullmatch(raised := words(element)):
-            # At the start of a line it numbers a verse or a note.
-            self._write(raised.translate(SUPERSCRIPT) if self.is_mid_line else f"{raised} ")
+        elif element.tag == "sup" and EXPONENT.fullmatch(number := words(element)):
+            self._write(raised(number, is_mid_line=self.is_mid_line))
         elif element.tag == "math" and element.get("alttext"):
             self._write(element.get("alttext"))
         elif self.within_part:
@@ -104,6 +103,8 @@ class _Flow:
             self.preformatted += 1
         elif element.tag == "img" and re.fullmatch(r"[^\W\d]", element.get("alt", "")):
             self._write(element.get("alt"))  # An ornamental initial.
+        elif _is_struck(element):
+            self._write(STRUCK_MARK)
         self._write(element.text)
 
     def _close(self, element: Element) -> None:
@@ -116,6 +117,8 @@ class _Flow:
             self.marker = ""
         elif element.tag == "pre":
             self.preformatted -= 1
+        elif _is_struck(element):
+            self._write(STRUCK_MARK)
 
     def _item_marker(self, item: Element) -> str:
         items = item.getparent()
@@ -155,6 +158,10 @@ class _Flow:
 
     def _line(self, element: Element) -> str:
         return " ".join(part.text for part in self._inside(element))
+
+
+def _is_struck(element: Element) -> bool:
+    return element.tag in STRUCK_TAGS and bool(words(element))
 
 
 def _verses(stanza: Element) -> Iterator[Element]:

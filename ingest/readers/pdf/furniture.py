@@ -44,17 +44,6 @@ def find_furniture(pages: list[list[PrintedLine]]) -> set[PrintedLine]:
     return furniture
 
 
-def page_number_offset(furniture: set[PrintedLine], sheets: int) -> int:
-    """The printed number less the sheet's, where half the pages agree on it; otherwise 0."""
-    found = {
-        (line.page.sheet, int(number) - line.page.sheet)
-        for line in furniture
-        for number in re.findall(r"\d{1,5}", line.text)
-    }
-    offset, pages = next(iter(Counter(offset for _, offset in sorted(found)).most_common(1)), (0, 0))
-    return offset if pages >= max(2, sheets / 2) else 0
-
-
 def _edge_lines(page: list[PrintedLine]) -> list[tuple[PrintedLine, bool]]:
     """The outermost lines, each with whether a gap sets it apart from the body."""
     rows = sorted({_row(line) for line in page})

@@ -14,10 +14,11 @@ from ingest.drafts import Draft, Page, SourceFile, locked
 from ingest.errors import IngestError
 from ingest.readers.pdf.columns import in_reading_order
 from ingest.readers.pdf.footnotes import split_footnotes
-from ingest.readers.pdf.furniture import find_furniture, page_number_offset
+from ingest.readers.pdf.furniture import find_furniture
 from ingest.readers.pdf.gaps import Fonts
 from ingest.readers.pdf.lines import PrintedLine, printed_lines
 from ingest.readers.pdf.outline import section_starts
+from ingest.readers.pdf.page_numbers import printed_labels
 from ingest.readers.pdf.paragraphs import paragraphs
 from ingest.wording import Localized, say
 
@@ -33,12 +34,16 @@ def read_pdf(file: SourceFile) -> list[Draft]:
         reader = _opened(file)
         fonts = Fonts()
         pages = {
-            page: printed_lines(sheet, page, fonts) for page, sheet in zip(_pages(reader), reader.pages, strict=True)
+            page: printed_lines(sheet, page, fonts)
+            for page, sheet in zip(_pages(reader.page_labels), reader.pages, strict=True)
         }
         inked = [lines for lines in pages.values() if lines]
         furniture = find_furniture(inked) if inked else set()
-        offset = 0 if "/PageLabels" in reader.root_object else page_number_offset(furniture, len(pages))
-        pages = dict(_as_printed(page, lines, furniture, offset) for page, lines in pages.items())
+        printed = [] if "/PageLabels" in reader.root_object else printed_labels(furniture, len(pages))
+        pages = {
+            page: [replace(line, page=page) for line in lines if line not in furniture]
+            for page, lines in zip(_pages(printed) or pages, pages.values(), strict=True)
+        }
         if not any(pages.values()):
             raise IngestError(say("pdf.scanned", path=file.path))
         lines, notes = split_footnotes([in_reading_order(body) for body in pages.values() if body])
@@ -66,23 +71,12 @@ def _opens_with(reader: PdfReader, password: str | None) -> bool:
         return False
 
 
-def _pages(reader: PdfReader) -> list[Page]:
-    labels = reader.page_labels
+def _pages(labels: list[str]) -> list[Page]:
     uses = Counter(labels)
     return [
         Page(sheet, label if uses[label] == 1 else f"{label} [sheet {sheet}]".strip())
         for sheet, label in enumerate(labels, 1)
     ]
-
-
-def _as_printed(
-    page: Page, lines: list[PrintedLine], furniture: set[PrintedLine], offset: int
-) -> tuple[Page, list[PrintedLine]]:
-    """The page under the number printed on it, which an offprint or a scan does not declare, and its body."""
-    if offset:
-        number = page.sheet + offset
-        page = Page(page.sheet, str(number) if number > 0 else f"[sheet {page.sheet}]")
-    return page, [replace(line, page=page) for line in lines if line not in furniture]
 
 
 def _warnings(file: SourceFile, pages: dict[Page, list[PrintedLine]]) -> Iterable[Localized]:
