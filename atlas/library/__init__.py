@@ -3,6 +3,7 @@
 from atlas.library.edition import CorpusInfo, Edition
 from atlas.library.library import Library, corpus_name
 from atlas.library.quotes import Quote
+from atlas.library.references import WideReferenceError
 from atlas.library.scope import Scope
 
-__all__ = ["CorpusInfo", "Edition", "Library", "Quote", "Scope", "corpus_name"]
+__all__ = ["CorpusInfo", "Edition", "Library", "Quote", "Scope", "WideReferenceError", "corpus_name"]

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ValidationError, computed_field
 
-from atlas.errors import AtlasError
 from atlas.library.keywords import Keywords
 from atlas.library.quotes import Quote, citation, places_within
-from atlas.library.references import References
+from atlas.library.references import References, WideReferenceError
 from atlas.library.storage import (
     CHECKSUMS,
     FORMAT,
@@ -27,7 +26,7 @@ from atlas.library.storage import (
 from atlas.library.texts import Texts
 from atlas.library.vocabulary import Vocabulary
 from atlas.library.word_index import WordIndex
-from atlas.wording import Localized, say
+from atlas.wording import Localized
 from corpora import Source
 
 if TYPE_CHECKING:
@@ -119,7 +118,7 @@ class Edition:
 
     @cached_property
     def references(self) -> References:
-        return References(self.info.name, self.texts.places())
+        return References(self.info.name, self.texts.places(), self.texts.titles(), self.info.parts)
 
     @cached_property
     def word_index(self) -> WordIndex:
@@ -151,5 +150,5 @@ class Edition:
         run = self.references.run(ref)
         first, last = run[0], run[-1]
         if first.document != last.document:
-            raise AtlasError(say("mistake.wide_reference", ref=ref, first=first.place.label, last=last.place.label))
+            raise WideReferenceError(ref, first.place, last.place)
         return self.quote(first.document, first.place.start, last.place.end)

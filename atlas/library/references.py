@@ -1,17 +1,20 @@
 """Finds what a typed reference points at: a paragraph, a page, a section or a range."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 
 from atlas.errors import AtlasError
+from atlas.library.search_keys import fold_accents
 from atlas.wording import say
 from ingest import Place, canonical
 from ingest.drafts import SECTION_SEPARATOR
 
 _RANGE_MARK = re.compile(r"(?<=[\w\]])(?: ?[-–] ?| (?:to|a|al) )")
+_KIND = re.compile(r"^(?:papers?|documentos?) ", re.IGNORECASE)
+_HEADING_NUMBER = re.compile(r"^\w{1,4}\. ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,18 +23,36 @@ class Located:
     place: Place
 
 
-class References:
-    """A reference resolves to positions in `places`, which are in the book's order."""
+class WideReferenceError(AtlasError):
+    """No one quote can hold it. `first` is the reference at which it starts."""
 
-    def __init__(self, corpus: str, places: Sequence[Located]) -> None:
+    def __init__(self, ref: str, first: Place, last: Place) -> None:
+        super().__init__(say("mistake.wide_reference", ref=ref, first=first.label, last=last.label))
+        self.first = first.paragraph
+
+
+class References:
+    """A reference resolves to positions in `places`, which are in the book's order.
+
+    `titles` are the documents', and `parts` the manifest's names for references.
+    """
+
+    def __init__(
+        self, corpus: str, places: Sequence[Located], titles: Mapping[str, str], parts: Mapping[str, str]
+    ) -> None:
         self._corpus = corpus
         self.places = places
+        self._titles = {document: title.casefold() for document, title in titles.items()}
+        self._parts = {fold_accents(name): ref for name, ref in parts.items()}
 
     def find(self, ref: str) -> list[int]:
         """Every place that `ref` could mean."""
         ref = canonical(ref)
-        if found := self._named(ref) or self._range(ref) or self._loose(ref) or self._page_with_section(ref):
-            return found
+        meant = self._parts.get(fold_accents(ref), ref)
+        for reading in dict.fromkeys([meant, _KIND.sub("", meant)]):
+            for way in (self._named, self._range, self._loose, self._page_with_section, self._titled):
+                if found := way(reading):
+                    return found
         raise AtlasError(
             say(
                 "mistake.reference",
@@ -60,6 +81,15 @@ class References:
             or [n for n, at in enumerate(self.places) if ref == at.document]
             or self._under_headings.get(ref.casefold(), [])
         )
+
+    def _titled(self, ref: str) -> list[int]:
+        """By a document's title, or by a heading without its number."""
+        wanted = ref.casefold()
+        unnumbered = (
+            under for heading, under in self._under_headings.items() if _HEADING_NUMBER.sub("", heading) == wanted
+        )
+        by_title = [n for n, at in enumerate(self.places) if wanted and self._titles[at.document] == wanted]
+        return by_title or sorted(chain.from_iterable(unnumbered))
 
     @cached_property
     def _under_headings(self) -> dict[str, list[int]]:
@@ -94,10 +124,8 @@ class References:
     def _range(self, ref: str) -> list[int]:
         for mark in _RANGE_MARK.finditer(ref):
             first, last = ref[: mark.start()], ref[mark.end() :]
-            # The end may be written short, as in 1:0.1-3.
-            endings = [re.sub(r"\w+$", "", first) + last, last] if last.isalnum() else [last]
             opening = self._named(first) or self._loose(first)
-            for closing in (self._named(ending) or self._loose(ending) for ending in endings if opening):
+            for closing in (self._named(ending) or self._loose(ending) for ending in _endings(first, last) if opening):
                 if closing and opening[0] <= closing[-1]:
                     return list(range(opening[0], closing[-1] + 1))
         return []
@@ -112,5 +140,14 @@ class References:
         return []
 
 
+def _endings(first: str, last: str) -> list[str]:
+    """A range's end may be written short, as in 1:0.1-3 or 1:0.1-2.4, where it never means paper 3 or 2."""
+    shortened = re.search(r"(?<!\d)" + re.sub(r"\d+", r"\\d+", re.escape(last)) + "$", first)
+    if shortened:
+        return [first[: shortened.start()] + last]
+    return [re.sub(r"\w+$", "", first) + last, last] if last.isalnum() else [last]
+
+
 def _parts(ref: str) -> list[str]:
-    return re.findall(r"\d+|[^\W\d]+", ref.casefold())
+    """A comma or a dash between numbers is kept: 1,2 and 1-2 are not ways to write 1:2."""
+    return re.findall(r"\d+|[^\W\d]+|(?<=\d)[,;–-](?= ?\d)", ref.casefold())

@@ -1,12 +1,12 @@
 """The part of an edition that a question or a concordance is limited to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
 from atlas.library.edition import Edition
-from atlas.library.search_keys import fold_accents
 from ingest import Document, Span, canonical
 
 
@@ -15,9 +15,8 @@ class Scope:
 
     def __init__(self, edition: Edition, parts: Sequence[str] = ()) -> None:
         self.edition = edition
-        self.parts = list(dict.fromkeys(filter(None, map(canonical, parts))))
-        named = {fold_accents(name): ref for name, ref in edition.info.parts.items()}
-        positions = {n for part in self.parts for n in edition.references.find(named.get(fold_accents(part), part))}
+        self.parts = list(dict.fromkeys(one for part in parts for one in _listed(canonical(part)) if one))
+        positions = {n for part in self.parts for n in edition.references.find(part)}
         self.spans = self._joined(sorted(positions)) if self.parts else None
 
     @cached_property
@@ -52,6 +51,11 @@ class Scope:
             inside = [places[position].place for _, position in run]
             spans.setdefault(document, []).append(Span(inside[0].start, inside[-1].end))
         return spans
+
+
+def _listed(part: str) -> list[str]:
+    """`1, 2, 5-7` is three parts."""
+    return re.split(r" ?[,;] ?", part) if re.fullmatch(r"[\d ,;–-]+", part) else [part]
 
 
 def _only(document: Document, spans: list[Span]) -> Document:

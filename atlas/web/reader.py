@@ -8,6 +8,7 @@ from itertools import groupby
 import streamlit as st
 
 from atlas import Atlas, AtlasError, Quote
+from atlas.library import WideReferenceError
 from atlas.web.display import page_of, scroll_to, shared_atlas, show, show_error, show_text, t
 from atlas.web.selection import Installed, installed_corpora, titles
 
@@ -26,15 +27,19 @@ def reader_page() -> None:
     _controls(installed, corpus, edition)
     if edition:
         show_text(t("reader.older_edition" if published else "reader.removed", edition=edition), "notice")
+    is_selected = "at" not in st.query_params
     try:
         quote = _wanted(atlas, corpus, edition)
+    except WideReferenceError as wide:
+        show_text(t("reader.wide", ref=wide.first), "notice")
+        quote, is_selected = atlas.show(corpus, wide.first, edition), False
     except AtlasError as error:
         show_error(error)
-        if edition:
+        if edition or not published:
             return
         quote = None
     if quote:
-        _leaf(atlas, installed, quote, book, is_selected="at" not in st.query_params)
+        _leaf(atlas, installed, quote, book, is_selected=is_selected)
     elif published or edition:
         documents = [list(group) for _, group in groupby(atlas.contents(corpus, edition), lambda entry: entry.document)]
         show_text(t("reader.contents"), "heading")
@@ -44,7 +49,7 @@ def reader_page() -> None:
         show_text(t("reader.no_corpus", corpus=corpus), "notice")
     if st.session_state.get("read_address") != (address := st.query_params.to_dict()):
         st.session_state.read_address = address
-        scroll_to(".leaf mark" if quote and "at" not in address else ".st-key-reader-controls")
+        scroll_to(".leaf mark" if quote and is_selected else ".st-key-reader-controls")
 
 
 def _controls(installed: Installed, corpus: str, edition: str | None) -> None:

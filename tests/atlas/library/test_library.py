@@ -35,6 +35,24 @@ def test_references_can_be_typed_loosely_as_ranges_and_as_sections(atlas, write)
         atlas.show("copia", "1:0.9")
 
 
+def test_a_list_or_an_overlong_range_is_never_read_as_another_reference(atlas, write):
+    refs = ["1:1.1", "1:1.2", "1:2.1", "1:2.3", "2:1.1", "2:3.1", "3:1.1"]
+    write("copia/a.txt", "\n\n".join(f"{ref} Uno." for ref in refs))
+    atlas.ingest("copia", [write("copia/corpus.toml", r"reference_pattern = '\S+\d'")], language="es")
+    totals = {"1,2": 6, "1, 3": 5, "papers 2 to 3": 3, "1:1.2-2.3": 3}
+    assert {part: atlas.concordance("uno", ["copia"], within=part).total for part in totals} == totals
+    for overlong in ["1:1.1-3", "1:2-3"]:
+        with pytest.raises(AtlasError, match="is not a reference"):
+            atlas.show("copia", overlong)
+
+
+def test_a_title_a_part_or_a_heading_without_its_number_is_a_reference(atlas, write):
+    write("libro/a.md", "---\ntitle: La huerta\n---\n# 1. La poda\n\nUno.\n\n# 2. El riego\n\nDos.")
+    atlas.ingest("libro", [write("libro/corpus.toml", "[parts]\n'Apéndice' = '¶2'")], language="es")
+    shown = [atlas.show("libro", ref).text for ref in ("la huerta", "La poda", "apendice")]
+    assert shown == ["Uno.\n\nDos.", "Uno.", "Dos."]
+
+
 def test_a_heading_is_not_taken_for_a_paragraph_or_for_the_files_name(atlas, write):
     atlas.ingest("libro", [write("fe-y-obras.md", "# Fe\n\nUno.\n\nDos.\n\n# 2\n\nTres.\n\nCuatro.")], language="es")
     assert [atlas.show("libro", ref).text for ref in ("fe", "2", "¶2")] == ["Uno.\n\nDos.", "Tres.\n\nCuatro.", "Dos."]
