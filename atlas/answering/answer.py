@@ -9,7 +9,7 @@ from atlas.answering.checker import check_line
 from atlas.answering.extractive import extract
 from atlas.answering.model import Endpoint, Reply
 from atlas.answering.pairs import pair_fragments
-from atlas.answering.protocol import parse_line, says_no_evidence, says_nothing
+from atlas.answering.protocol import after_thinking, parse_line, says_no_evidence, says_nothing
 from atlas.answering.request import build_request
 from atlas.answering.statements import Statement, Withheld
 from atlas.answering.support import with_doubts
@@ -85,7 +85,7 @@ def _ask_model(
 
     reply = Reply(endpoint, request.body)
     abstained = False
-    for line in reply.lines():
+    for line in after_thinking(reply.lines()):
         if says_no_evidence(line):
             abstained = True
         elif not says_nothing(line):
@@ -96,6 +96,9 @@ def _ask_model(
             for statement in map(with_doubts, checked):
                 result.statements.append(statement)
                 on_statement(statement)
+    if mode.presentation.layout != "side_by_side":
+        corpora = [info.name for info in evidence.editions]
+        result.statements.sort(key=lambda statement: corpora.index(statement.quotes[0].corpus))
     result.reply, result.tokens = reply.text, {"estimated_input": request.estimated_tokens, **reply.tokens}
     _conclude(result, reply, abstained)
     return result

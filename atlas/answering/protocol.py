@@ -1,15 +1,20 @@
 """Reads a line of the reply. Lenient about form; the checker is strict about substance."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import get_args
 
 from ingest import canonical
+from modes import Operation
 
 _LINE = re.compile(
     r"(?:[-*+•>#\s]|\d+[.)]){0,12}[*_`]{0,3}(?P<operation>[^\W\d_]+)[*_`\s]*:(?:[*_`]+(?=\s|\[|$))?\s*(?P<rest>.*)"
 )
 _BRACKETS = re.compile(r"[*_`]{0,3}\[(\s*\d+\s*\.[^\[\]]*|\s*\d{1,2}\s*)\][*_`]{0,3}")
 _CITATION = re.compile(r"(\d{1,6})\.(\d{1,6})(?:[-–—](?:\1\.)?(\d{1,6}))?")
+_SPLIT_RANGE = re.compile(r"(\[\d{1,6}\.\d{1,6})\] ?[-–—] ?\[(?=\d)")
+_SECOND_OPERATION = re.compile(rf"\d\][\W_]*(?:{'|'.join(get_args(Operation))})[*_`\s]*:", re.IGNORECASE)
 _NO_EVIDENCE = re.compile(r"[\W_]*no(?:[\W_]{0,2}evidence[\W_]*|_evidence[\W_].*)", re.IGNORECASE)
 _DECORATION = re.compile(r"[\W_]*|```\w*")
 
@@ -33,6 +38,18 @@ class ReplyLine:
     unreadable: list[str]
 
 
+def after_thinking(lines: Iterable[str]) -> Iterator[str]:
+    """Some local models open their reply with drafts between `<think>` tags."""
+    is_thinking = False
+    for line in lines:
+        if not (is_thinking or line.lstrip().startswith("<think>")):
+            yield line
+            continue
+        _, closed, rest = line.partition("</think>")
+        is_thinking = not closed
+        yield rest
+
+
 def says_no_evidence(line: str) -> bool:
     return bool(_NO_EVIDENCE.fullmatch(line))
 
@@ -43,8 +60,9 @@ def says_nothing(line: str) -> bool:
 
 
 def parse_line(line: str) -> ReplyLine | None:
-    found = _LINE.fullmatch(canonical(line))
-    if not found:
+    """None unless it is one statement: a second on the same line would escape the mode's rules."""
+    found = _LINE.fullmatch(_SPLIT_RANGE.sub(r"\1-", canonical(line)))
+    if not found or _SECOND_OPERATION.search(found["rest"]):
         return None
     citations, unreadable = [], []
     for brackets in _BRACKETS.findall(found["rest"]):

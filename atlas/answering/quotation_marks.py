@@ -4,9 +4,9 @@ import re
 
 from ingest import Span
 
-_DOUBLE = '"“”„‟«»‹›「」『』〝〞＂❝❞″'
-_SINGLE = "'‘’‚‛❛❜`´ʼ"
-_ALWAYS_OPENS = "„«‹「『〝❝"
+_DOUBLE = '"“”„‟«»‹›「」『』〝〞＂❝❞″ʺ《》〈〉'
+_SINGLE = "'‘’‚‛❛❜`´ʼ＇′"
+_ALWAYS_OPENS = "„«‹「『〝❝《〈"
 _MARK = re.compile(f"[{_DOUBLE}{_SINGLE}]")
 
 

@@ -57,7 +57,7 @@ def ask(
     if as_json:
         write_json(put())
     else:
-        _ask_aloud(put, atlas, mode)
+        _ask_aloud(put, atlas, mode, corpora)
 
 
 @commands.command()
@@ -85,14 +85,15 @@ def chat(
             if as_json:
                 write_json(turn := put(), one_line=True)
             else:
-                turn = _ask_aloud(put, atlas, mode)
+                turn = _ask_aloud(put, atlas, mode, corpora)
             previous = turn.question
         except AtlasError as error:
             report(str(error))
 
 
-def _ask_aloud(put: Callable[..., Turn], atlas: Atlas, mode: str) -> Turn:
-    streams = atlas.has_model and atlas.mode(mode).uses_model
+def _ask_aloud(put: Callable[..., Turn], atlas: Atlas, mode: str, corpora: list[str]) -> Turn:
+    # A model may go back and forth between corpora, and their statements are shown grouped.
+    streams = atlas.has_model and atlas.mode(mode).uses_model and len(corpora) == 1
     turn = put(on_statement=write_statement if streams else None)
     write_turn(turn, with_statements=not streams)
     return turn

@@ -12,7 +12,7 @@ SOURCES = {
     "a": "The mind is a gift. God’s self\u2011giving never ends. There are seven thousand worlds.",
     "b": "El alma no muere con el cuerpo. Vive después.",
 }
-MARKS = ['""', "“”", "«»", "‘’", "''", "„“", "‹›", "「」", "»«", "``"]
+MARKS = ['""', "“”", "«»", "‘’", "''", "„“", "‹›", "「」", "»«", "``", "《》", "＇＇"]
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +52,7 @@ def test_form_is_read_leniently(check, line):
     [
         ("The mind is given. [1.1]", "explain", "form"),
         ("paraphrase: [1.1]", "explain", "form"),
+        ("paraphrase: It is given. [1.1] Inference: So it is owed. [1.1]", "explain", "form"),
         ("inference: So it is owed. [1.1]", "explain", "operation"),
         ("agreement: Both say so. [1.1] [2.1]", "explain", "operation"),
         ("paraphrase: It is given.", "explain", "no_citation"),
@@ -86,6 +87,11 @@ def test_a_line_that_breaks_a_rule_is_withheld_with_the_reason(check, line, mode
     withheld = check(line, mode)
     assert (withheld.line, withheld.rule) == (line, rule)
     assert withheld.reason
+
+
+def test_a_range_may_be_written_as_two_citations(check):
+    (statement,) = check("paraphrase: It is given. [1.1]-[1.3]")
+    assert (statement.text, [quote.text for quote in statement.quotes]) == ("It is given.", [SOURCES["a"]])
 
 
 def test_a_true_quotation_is_shown_in_the_sources_characters(check):

@@ -109,6 +109,19 @@ def test_when_every_line_is_withheld_the_fragments_come_with_an_explanation(with
     assert "only the fragments" in turn.notices[0]
 
 
+def test_a_draft_between_think_tags_is_not_the_answer(with_model, model):
+    model.reply = "<think>\nquote: [1.1]\n</think>\nNO_EVIDENCE"
+    turn = with_model.ask(FORGIVENESS, BOTH, "explain")
+    assert (turn.status, turn.statements, turn.receipt.reply) == ("no_evidence", [], model.reply)
+
+
+def test_statements_stay_grouped_by_corpus_in_whatever_order_the_model_wrote_them(with_model, model):
+    last = len(with_model.ask(FORGIVENESS, BOTH, "explain").fragments)
+    model.reply = f"quote: [{last}.1]\nquote: [1.1]\nquote: [{last}.1]"
+    turn = with_model.ask(FORGIVENESS, BOTH, "explain")
+    assert [statement.quotes[0].corpus for statement in turn.statements] == [BOTH[0], BOTH[1], BOTH[1]]
+
+
 def test_the_model_may_find_no_evidence(with_model, model):
     model.reply = "**NO_EVIDENCE**\n"
     turn = with_model.ask(FORGIVENESS, BOTH, "explain")
