@@ -21,7 +21,7 @@ from atlas.library import Library
 from atlas.library.library import POINTER
 from atlas.library.storage import CHECKSUMS, RECORD, TEXTS, changed_files, read_versioned
 from atlas.library.vector_cache import FILE_NAME as VECTOR_CACHE
-from atlas.upkeep.databases import newest_formats, refuse_newer
+from atlas.upkeep.databases import databases_hold_work, newest_formats, refuse_newer
 
 FORMAT = 1
 _INDEX = "backup.json"
@@ -40,6 +40,8 @@ class Backup(BaseModel, frozen=True):
 def write_backup(home: Path, library: Library, target: Path) -> Backup:
     if target.exists():
         raise AtlasError(f"{target} exists. Choose another name: a backup never overwrites a file.")
+    if not target.parent.is_dir():
+        raise AtlasError(f"{target.parent} is not a folder. Create it, or choose another place.")
     databases = [home / name for name in newest_formats() if (home / name).exists()]
     if not databases and not library.names():
         raise AtlasError(f"There is nothing to back up in {home}. Check ATLAS_HOME.")
@@ -104,11 +106,7 @@ def _snapshot(path: Path, scratch: Path) -> Path:
 
 def restore_backup(path: Path, home: Path) -> Backup:
     """Everything is unpacked and checked before the home is touched."""
-    if (
-        any((home / name).exists() for name in newest_formats())
-        or any(home.glob("corpora/*"))
-        or any(home.glob("modes/*"))
-    ):
+    if databases_hold_work(home) or any(home.glob("corpora/*")) or any(home.glob("modes/*")):
         raise AtlasError(
             f"{home} already holds work, which a restore never overwrites. Set ATLAS_HOME to a new folder."
         )

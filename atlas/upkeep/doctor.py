@@ -102,7 +102,10 @@ def _chroma_server(settings: Settings) -> Iterator[Finding]:
 def _database(path: Path) -> Finding:
     try:
         if fault := database_fault(path):
-            fix = "Keep a copy of it, and restore a backup: atlas restore FILE"
+            fix = (
+                "Move it away, and Atlas starts an empty one. To bring back an earlier one, run "
+                f"ATLAS_HOME=NEW_FOLDER atlas restore FILE, and copy {path.name} from there."
+            )
             return _finding(path.stem, f"{path} is damaged ({fault}).", fix)
         refuse_newer(path)
     except AtlasError as error:

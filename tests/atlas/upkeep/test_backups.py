@@ -43,6 +43,18 @@ def test_a_home_in_use_is_restored_whole(atlas, write, tmp_path, cli):
     assert (restored.home / "modes" / "mine.toml").read_text() == "# mine"
 
 
+def test_a_home_that_was_only_looked_at_can_be_restored_into_but_not_one_with_a_turn(atlas, tmp_path):
+    turn = atlas.ask("What is prayer?", ["sample-en"])
+    path, new = atlas.backup(tmp_path).path, Atlas(tmp_path / "new")
+    assert (new.transcript.conversations(), new.notebook().enabled) == ([], False)
+    new.restore(path)
+    assert new.transcript.turn(turn.id) == turn
+    (tmp_path / "other").mkdir()
+    (new.home / "transcript.sqlite").rename(tmp_path / "other" / "transcript.sqlite")
+    with pytest.raises(AtlasError, match="already holds work"):
+        Atlas(tmp_path / "other").restore(path)
+
+
 def rewritten(path, changes):
     with zipfile.ZipFile(path) as source, zipfile.ZipFile(path.with_name("changed.zip"), "w") as target:
         for name, content in ({name: source.read(name) for name in source.namelist()} | changes).items():
