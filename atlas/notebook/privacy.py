@@ -9,10 +9,12 @@ MASK = "######"
 
 _LONG = 6
 # Telephone and account numbers are usually written in groups.
-_NUMBER = re.compile(r"(?:\d{1,3}:)?\d+(?:[ .-]\d{2,})*")
+_NUMBER = re.compile(r"(?:\d{1,3}:)?\d+(?:[ ./-]\d{2,})*")
 _YEAR = r"(?:1\d|20)\d\d"
-_DATE = rf"{_YEAR}-[01]\d-[0-3]\d|[0-3]?\d[.-][01]\d[.-]{_YEAR}|{_YEAR}-{_YEAR}"
-_DATE_OR_REFERENCE = re.compile(rf"{_DATE}|\d+:\d{{1,3}}(?:[.-]\d{{1,3}}){{0,2}}")
+_DATE = rf"{_YEAR}-[01]\d-[0-3]\d|[0-3]?\d[./-][01]\d[./-]{_YEAR}|{_YEAR}-{_YEAR}"
+# As in 196:10.12-14, T-12.10.11 and lessons 121-134.
+_REFERENCE = r"\d+:\d{1,3}(?:[.-]\d{1,3}){0,2}|[0-3]\d\.\d\d\.\d\d|[1-3]\d\d-[1-3]\d\d"
+_DATE_OR_REFERENCE = re.compile(f"{_DATE}|{_REFERENCE}")
 
 
 def screened(text: str) -> str | None:

@@ -8,8 +8,9 @@ from atlas.notebook.words import LISTS
 
 _ARTICLES = frozenset(LISTS["sameness"]["articles"].split())
 _NEGATIONS = frozenset(fold_accents(LISTS["sameness"]["negations"]).split())
-# A number with its sign and separators, a word, or a symbol such as € or +. Punctuation is none of them.
-_TOKEN = re.compile(r"""(?:(?<!\w)-)?\d+(?:[.,:/]\d+)*|[^\W\d_]+|[^\w\s.,;:!?¡¿'"‘’“”«»()…·–—-]""")
+# A number with its sign and separators, a word, or a symbol such as € or +. Punctuation is none of them,
+# except the comma that keeps "No, quiero" from being "No quiero".
+_TOKEN = re.compile(r"""(?:(?<!\w)-)?\d+(?:[.,:/–-]\d+)*|\bno,|[^\W\d_]+|[^\w\s.,;:!?¡¿'"‘’“”«»()…·–—-]""")
 _SHORTEST_PHRASE = 2
 
 

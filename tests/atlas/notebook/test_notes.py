@@ -25,6 +25,8 @@ def texts(notes):
         ("A Ana le gusta el té", "A Ana no le gusta el té"),
         ("Ana supervises Luis", "Luis supervises Ana"),
         ("The fee is $50", "The fee is €50"),
+        ("Read papers 1-5", "Read papers 1, 5"),
+        ("No, quiero citas largas", "No quiero citas largas"),
         ("The offset is -5", "The offset is 5"),
         ("Ana estudia el capital", "Ana estudia la capital"),
     ],
