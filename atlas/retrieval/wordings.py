@@ -23,8 +23,17 @@ _ROUGH_CANDIDATES = 12
 _STRETCH = 20_000
 # The share of letters that lie in shared words. Below it the text is another, not an altered one.
 _ALTERED_SIMILARITY = 0.62
-# A quotation of three words or more that ends the input, but for a question mark or a reference.
-_FRAMED = re.compile(r"""[^"“«]*["“«]((?:[^"”»\s]+ ){2,}[^"”»]+)["”»](?:[^"“«]*\?|\W*(?:\([^)]*\)\W*)?)""")
+_QUOTED = r"""[^"“«]*["“«]([^"”»]+)["”»]"""
+_SOURCE = r"""\([^)]*\)|\[[^\]]*\]|[—–-] ?[A-ZÁÉÍÓÚ][^"“«]*|[^"“«]{0,40}\d"""
+_SHORTEST_FRAMED = 3
+# A quotation inside a question or followed by its source.
+_FRAMES = (
+    re.compile(rf"""{_QUOTED}(?:[^"“«]*\?|\W{{0,5}}(?:(?:{_SOURCE})\W{{0,5}})?)"""),
+    re.compile(r"[^'‘]* ['‘](.+)['’] ?\?"),
+    re.compile(r"([^(\[]+)[(\[](?=[A-Z]|[^)\]]*\d)[^)\]]*[)\]]\W{0,5}"),
+)
+# Other words around it may be the book's own, such as who said it, so they go only if the whole is absent.
+_LOOSE_FRAME = re.compile(rf"""{_QUOTED}[^"“«]*""")
 
 
 class Change(BaseModel, frozen=True):
@@ -51,12 +60,21 @@ class WordingReport(BaseModel, frozen=True):
 
 def check_wording(question: str, scope: Scope) -> WordingReport:
     edition, documents = scope.edition, scope.documents()
-    wording = bare(question) or question
-    exact = _occurrences(wording, documents)
-    if not exact and (framed := _FRAMED.fullmatch(question)) and bare(framed[1]):
-        wording = bare(framed[1])
-        exact = _occurrences(wording, documents)
-    if exact:
+    whole = bare(question) or question
+    framed = _inside(question, _FRAMES)
+    report = _report(framed if framed and not _occurrences(whole, documents) else whole, edition, documents)
+    if report.verdict == "absent" and not framed and (quoted := _inside(question, [_LOOSE_FRAME])):
+        return _report(quoted, edition, documents)
+    return report
+
+
+def _inside(question: str, frames: Sequence[re.Pattern[str]]) -> str | None:
+    framed = (bare(found[1]) for frame in frames if (found := frame.fullmatch(question)))
+    return next((wording for wording in framed if len(wording.split()) >= _SHORTEST_FRAMED), None)
+
+
+def _report(wording: str, edition: Edition, documents: Sequence[Document]) -> WordingReport:
+    if exact := _occurrences(wording, documents):
         quotes = [edition.quote(*place) for place in exact[:_SHOWN]]
         matches = [WordingMatch(quote=quote, diff=[Change(kind="same", text=quote.text)]) for quote in quotes]
     else:

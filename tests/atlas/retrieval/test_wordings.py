@@ -22,6 +22,12 @@ def check(tmp_path_factory):
     [
         ("el ALMA  no muere con el cuerpo", "El alma no muere con el cuerpo"),
         ("«El alma no muere».", "El alma no muere"),
+        ("“El alma no muere.” — El libro del alma, 56:10.21", "El alma no muere"),
+        ("“El alma no muere” [56:10.21]", "El alma no muere"),
+        ("“El alma no muere” 56:10.21", "El alma no muere"),
+        ("«El alma no muere», dice el autor en su famoso tratado.", "El alma no muere"),
+        ("El alma no muere (Tratado, introducción)", "El alma no muere"),
+        ("¿Dice el libro 'el alma no muere'?", "El alma no muere"),
         ("Se lee «El alma no muere» (cap. 3)", "El alma no muere"),
         ('God\'s self-giving is "plain"--and it', "God’s self\u2011giving is “plain” — and it"),
         ('¿Dice el libro que "no muere con el cuerpo"?', "no muere con el cuerpo"),
@@ -40,6 +46,8 @@ def test_typography_spacing_and_case_aside_a_wording_is_exact_and_the_source_is_
         ("El alma muere con el cuerpo", ["no"], []),
         ("El alma nunca muere con el cuerpo", ["no"], ["nunca"]),
         ("El alma no muere con el mundo", ["cuerpo"], ["mundo"]),
+        ("El alma no muere con el cuerpo (casi)", [], ["(casi)"]),
+        ("«El alma no muere» con el mundo", ["cuerpo"], ["»", "mundo"]),
         ("El alma, no muere con el cuerpo", [], [","]),
     ],
 )
