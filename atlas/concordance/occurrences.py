@@ -1,5 +1,6 @@
 """Finds every place where a word or a phrase stands."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -15,6 +16,7 @@ from atlas.wording import say
 from ingest import canonical
 
 MAX_TERM_CHARACTERS = 200
+_POSSESSIVE = re.compile(r"[^'‘]*[sS]['’]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,8 @@ def find_occurrences(term: str, scope: Scope, *, stem: bool) -> Occurrences:
     words, starts, ends = split_words(term)
     if not words:
         raise AtlasError(say("mistake.empty_term"))
+    if "*" in term:
+        raise AtlasError(say("mistake.wildcard"))
     index, language = scope.edition.word_index, scope.edition.info.language
     inside = index.inside(scope.spans)
     first = np.flatnonzero(inside[: max(0, len(inside) - len(words) + 1)])
@@ -53,6 +57,9 @@ def find_occurrences(term: str, scope: Scope, *, stem: bool) -> Occurrences:
         gaps = list(map(index.text.__getitem__, map(slice, index.ends[first + step], index.starts[first + step + 1])))
         alike = {gap for gap in set(gaps) if _signs(gap) == _signs(term[end:start])}
         first = first[np.array([gap in alike for gap in gaps], dtype=bool)]
+    if _POSSESSIVE.fullmatch(term):
+        after = (index.text[end : end + 1] for end in index.ends[first + len(words) - 1])
+        first = first[np.array([sign in {"'", "’"} for sign in after], dtype=bool)]
     return Occurrences(scope, inside, first, len(words))
 
 

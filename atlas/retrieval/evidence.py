@@ -94,7 +94,8 @@ def gather_evidence(window: Window, scopes: Sequence[Scope], retrieval: Retrieva
             evidence.silent.append(scope.edition.info.name)
     if evidence.fragments:
         silent = (info for info in evidence.editions if info.name in evidence.silent)
-        evidence.notices += [say("notice.silent", title=info.title, corpus=info.name) for info in silent]
+        named = (info.name if info.title == info.name else f"{info.title} ({info.name})" for info in silent)
+        evidence.notices += [say("notice.silent", corpus=name) for name in named]
     elif window.previous and dependence(window) is not Dependence.FULL:
         evidence.notices.append(say("notice.judged_alone"))
     evidence.seconds = time.perf_counter() - started

@@ -4,7 +4,7 @@ from itertools import chain, zip_longest
 
 import streamlit as st
 
-from atlas import Atlas, AtlasError, CorpusInfo
+from atlas import Atlas, AtlasError, CorpusInfo, Turn
 from atlas.retrieval.window import MAX_QUESTION_CHARACTERS, Window
 from atlas.turn import new_id
 from atlas.web.display import as_label, language, shared_atlas, show, show_error, show_text, t
@@ -29,6 +29,8 @@ def ask_page() -> None:
         # A refused question was never asked, so it leaves the window as it was.
         st.session_state.previous = st.session_state.get("window_before")
     turns = atlas.transcript.turns(conversation)
+    if st.session_state.pop("just_opened", False) and turns:
+        _select_as_in(turns[-1], installed)
     with st.sidebar:
         st.button(t("ask.new"), on_click=_open, args=(new_id(),), width="stretch")
         within = _choose_corpora(atlas, installed)
@@ -89,6 +91,7 @@ def _conversation() -> str:
 
 def _open(conversation: str) -> None:
     st.session_state.conversation = st.query_params["conversation"] = conversation
+    st.session_state.just_opened = True
     _clear_window()
 
 
@@ -96,18 +99,30 @@ def _clear_window() -> None:
     st.session_state.update(previous=None, window_before=None)
 
 
+def _select_as_in(turn: Turn, installed: Installed) -> None:
+    """A conversation reopens on its own books. They are on screen, and its window is still empty."""
+    if corpora := [name for name in turn.corpora if name in installed]:
+        st.session_state.corpora = corpora
+
+
 def _choose_corpora(atlas: Atlas, installed: Installed) -> dict[str, list[str]]:
     """Each with the parts of it to search."""
+    if "corpora" not in st.session_state:
+        books = [name for name in installed if not name.startswith("sample-")]
+        st.session_state.corpora = (books or list(installed))[:2]
     corpora = st.multiselect(
         t("ask.corpora"),
         installed,
-        default=[name for name in installed if not name.startswith("sample-")][:2] or list(installed)[:2],
         format_func=titles(installed),
         key="corpora",
         persist_state="session",
     )
     with st.expander(t("within.title")):
-        return {name: choose_parts(atlas, installed[name], "ask-within", named=True) for name in corpora}
+        within = {name: choose_parts(atlas, installed[name], "ask-within", named=True) for name in corpora}
+    # The panel may be folded, and a limit must not be out of sight.
+    if parts := list(chain.from_iterable(within.values())):
+        show_text(t("within.active", parts="; ".join(parts)), "meta")
+    return within
 
 
 def _choose_mode(atlas: Atlas) -> Mode:

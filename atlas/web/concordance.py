@@ -21,10 +21,10 @@ def concordance_page() -> None:
     first, second, third = st.columns(3)
     term = first.text_input(t("concordance.term"), key="term", bind="query-params").strip()
     corpus = second.selectbox(
-        t("receipt.corpus"), installed, format_func=titles(installed), key="counted", persist_state="session"
+        t("receipt.corpus"), installed, format_func=titles(installed), key="counted", bind="query-params"
     )
     with third:
-        within = choose_parts(atlas, installed[corpus], "counted-within")
+        within = choose_parts(atlas, installed[corpus], "within", in_address=True)
     views = {view: t(f"concordance.{view}") for view in ("lines", "collocates", "keywords")}
     with st.container(horizontal=True, vertical_alignment="center"):
         # Keyed by the term, so that following a word's link always leads to its lines.
@@ -41,7 +41,7 @@ def concordance_page() -> None:
             t("concordance.stem"),
             help=t("concordance.stem_help"),
             key="stem",
-            persist_state="session",
+            bind="query-params",
             disabled=view == "keywords",
         )
 
@@ -104,7 +104,14 @@ def _plot_dispersion(tally: Tally) -> None:
 def _lines(atlas: Atlas, term: str, tally: Tally, *, stem: bool) -> None:
     orders: dict[Order, str] = {order: t(f"concordance.by_{order}") for order in get_args(Order)}
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
-        sort = st.selectbox(t("concordance.sort"), orders, format_func=orders.__getitem__, key="sort", width=240)
+        sort = st.selectbox(
+            t("concordance.sort"),
+            orders,
+            format_func=orders.__getitem__,
+            key="sort",
+            width=240,
+            persist_state="session",
+        )
         offset = page_of(tally.total, _LINES_A_PAGE, f"lines-{term}-{tally.total}-{sort}")
     found = atlas.concordance(
         term, [tally.corpus], stem=stem, within=tally.within, sort=sort, offset=offset, limit=_LINES_A_PAGE

@@ -72,7 +72,7 @@ def run_script(script: str) -> None:
 def page_of(total: int, size: int, key: str) -> int:
     """The offset of the page that the user has turned to."""
     pages = math.ceil(total / size)
-    return (st.pagination(pages, key=key) - 1) * size if pages > 1 else 0
+    return (st.pagination(pages, key=key, persist_state="session") - 1) * size if pages > 1 else 0
 
 
 def link_to(page: str, label: str, **query: str) -> None:

@@ -40,7 +40,9 @@ def _told_apart(titled: dict[str, str]) -> Callable[[str], str]:
     return {name: title if uses[title] == 1 else f"{title} ({name})" for name, title in titled.items()}.__getitem__
 
 
-def choose_parts(atlas: Atlas, corpus: CorpusInfo, key: str, *, named: bool = False) -> list[str]:
+def choose_parts(
+    atlas: Atlas, corpus: CorpusInfo, key: str, *, named: bool = False, in_address: bool = False
+) -> list[str]:
     """The manifest's parts, and a short book's documents or sections, are offered. Any range can be typed."""
     offered = list(corpus.parts)
     if not offered and corpus.documents <= _MOST_DOCUMENTS_OFFERED:
@@ -58,4 +60,5 @@ def choose_parts(atlas: Atlas, corpus: CorpusInfo, key: str, *, named: bool = Fa
         accept_new_options=True,
         key=f"{key}-{corpus.name}",
         persist_state="session",
+        bind="query-params" if in_address else None,
     )

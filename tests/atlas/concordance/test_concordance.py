@@ -54,6 +54,13 @@ def test_whole_words_in_any_case_and_phrases_within_a_paragraph(counted, term, s
     assert (result.total, [line.text for line in result.lines]) == (len(found), found)
 
 
+def test_a_possessive_is_counted_apart_and_a_wildcard_is_refused(atlas, write):
+    atlas.ingest("book", [write("a.txt", "Jesus wept. Jesus’ mother saw ‘Jesus there’.")], language="en")
+    assert [atlas.concordance(term, ["book"]).total for term in ("Jesus'", "'Jesus'", "Jesus?")] == [1, 3, 3]
+    with pytest.raises(AtlasError, match="no wildcards"):
+        atlas.concordance("Jes*", ["book"])
+
+
 @given(st.data())
 def test_totals_equal_a_count_by_regular_expression(samples, data):
     text = whole_text(samples, "sample-es")

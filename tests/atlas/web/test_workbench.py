@@ -45,11 +45,21 @@ def test_counting_sorting_paging_and_narrowing(page, served):
     expect(page.locator(".kwic .right").first).to_contain_text(expected(sort="right", offset=50).lines[0].right)
     choose(page, "Within", "Prayer")
     expect(page.locator(".total")).to_contain_text(f"Occurrences: {expected(within='Prayer').total} ")
-    page.locator("h1").click(force=True)
+    page.reload()
+    expect(page.locator(".total")).to_contain_text(f"Occurrences: {expected(within='Prayer').total} ")
+    settle(page)
     page.get_by_text("Distinctive words").click()
     page.locator(".words a", has_text=re.compile("^pray$")).click()
     page.locator(".kwic a").first.click()
     expect(page.locator(".leaf mark")).to_have_text("pray")
+
+
+def test_a_conversation_reopens_on_its_own_corpora(page, served):
+    turn = served[1].ask("¿Qué es el perdón?", ["sample-es"])
+    page.goto(f"/?conversation={turn.conversation}")
+    settle(page)
+    ask(page, "What is prayer?")
+    assert [saved.corpora for saved in served[1].transcript.turns(turn.conversation)] == [["sample-es"]] * 2
 
 
 def test_a_narrowed_question_is_exported(page):
@@ -58,6 +68,7 @@ def test_a_narrowed_question_is_exported(page):
     page.get_by_text("Only part of a book").click()
     choose(page, "The Harbour Letters", "Prayer")
     expect(page.get_by_test_id("stExpander").get_by_text("Prayer", exact=True)).to_be_visible()
+    expect(page.get_by_text("Limited to: Prayer")).to_be_visible()
     page.locator("h1").click(force=True)
     ask(page, "What is prayer?")
     expect(page.get_by_text("Only this part of sample-en was searched: Prayer.")).to_be_visible()
