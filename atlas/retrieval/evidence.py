@@ -12,7 +12,7 @@ from atlas.retrieval.fragments import Fragment
 from atlas.retrieval.phrases import bare
 from atlas.retrieval.questions import Dependence, dependence, question_language
 from atlas.retrieval.ranking import Ranking
-from atlas.retrieval.terms import TermReport, look_up_term, term_asked_about
+from atlas.retrieval.terms import TermReport, look_up_term, named_term, term_asked_about
 from atlas.retrieval.window import Window
 from atlas.retrieval.wordings import WordingReport, check_wording, heading_with
 from atlas.wording import Localized, say
@@ -145,7 +145,8 @@ def _look_up_wording(evidence: Evidence, scope: Scope) -> list[Quote]:
 
 def _look_up_term(evidence: Evidence, scope: Scope, ranked: Sequence[Fragment]) -> list[Quote]:
     window, corpus = evidence.window, scope.edition.info.name
-    question = window.previous if window.previous and dependence(window) is Dependence.FULL else window.current
+    leans = dependence(window) is Dependence.FULL and not named_term(window.current)
+    question = window.previous if window.previous and leans else window.current
     asked = term_asked_about(question)
     report = look_up_term(asked, question, scope, ranked) if asked else None
     notices = evidence.lookup_notices.setdefault("term", [])

@@ -21,7 +21,7 @@ def _any_term(glossed: tuple[str, ...]) -> tuple[list[str], re.Pattern[str]]:
     return terms, re.compile("|".join(f"({term_pattern(term).pattern})" for term in terms), re.IGNORECASE)
 
 
-def term_pattern(term: str) -> re.Pattern[str]:
+def term_pattern(term: str, language: str | None = None) -> re.Pattern[str]:
     """Whole words, singular or plural, case and accents aside."""
 
     def spelled(letters: str) -> str:
@@ -29,7 +29,8 @@ def term_pattern(term: str) -> re.Pattern[str]:
 
     def singular_or_plural(typed: str) -> str:
         word = fold_accents(typed)
-        forms = {word, word + "s", word + "es"} if len(word) > 2 else {word}
+        takes_es = language != "en" or word.endswith(("s", "x", "z", "ch", "sh", "o"))  # Or mal would find males.
+        forms = {word, word + "s", word + "es" * takes_es} if len(word) > 2 else {word}
         if len(word) > 4 and re.search("[^su]s$", word):
             forms |= {word[:-1], re.sub("(?<=on|or|ad)es$", "", word), re.sub("ies$", "y", word)}
         forms |= {typed, re.sub("(?<=[^aeiou])y$", "ies", word)}

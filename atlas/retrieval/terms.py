@@ -1,26 +1,20 @@
 """How a corpus uses a term: how often, where first, and in which defining sentences."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
 from pydantic import BaseModel
 
-from atlas.encoders import Embedder, Reranker
+from atlas.encoders import Reranker
 from atlas.library import Edition, Quote, Scope
 from atlas.retrieval.fragments import Fragment
 from atlas.retrieval.glossary import term_pattern, with_own_terms
-from atlas.retrieval.questions import GRAMMAR, content_words, is_function_word, question_language
+from atlas.retrieval.questions import GRAMMAR, content_words, question_language
+from atlas.retrieval.translation import LONGEST_TERM, translated, with_article
 from ingest import Document, sentences
 
-_LONGEST_TERM = 5
 _DEFINITIONS = 5
 _DEFINITION_CANDIDATES = 48
-_TRANSLATION_CANDIDATES = 250
-_SAME_MEANING = 0.75
-_NEARLY_AS_CLOSE = 0.08
-_USAGE_WEIGHT = 0.02
 
 
 class TermReport(BaseModel, frozen=True):
@@ -37,33 +31,38 @@ class TermReport(BaseModel, frozen=True):
     definitions: list[Quote]
 
 
+def named_term(question: str) -> str | None:
+    """A term in quotation marks, or a word on its own. It may be any word at all: `sin`, `will`."""
+    found = re.search(r'["“«]([^"”»]*\w[^"”»]*)["”»]', question) or re.fullmatch(r"(\w+)", question)
+    return _as_term(found[1]) if found else None
+
+
 def term_asked_about(question: str) -> str | None:
-    if quoted := re.search(r'["“«]([^"”»]*\w[^"”»]*)["”»]', question):
-        term = quoted[1]
-    else:
-        term = question.strip("¿?¡!.: ")
-        for grammar in GRAMMAR.values():
-            term = re.sub(grammar.around_a_term, "", term, flags=re.IGNORECASE)
-    is_a_term = re.fullmatch(r"[\w'’ -]+", term) and content_words(term) and len(term.split()) <= _LONGEST_TERM
-    return term.strip() if is_a_term else None
+    term = question.strip("¿?¡!.: ")
+    for grammar in GRAMMAR.values():
+        term = re.sub(grammar.around_a_term, "", term, flags=re.IGNORECASE)
+    return named_term(question) or (_as_term(term) if content_words(term, question_language(question)) else None)
+
+
+def _as_term(text: str) -> str | None:
+    return text.strip() if re.fullmatch(r"[\w'’ -]+", text) and len(text.split()) <= LONGEST_TERM else None
 
 
 def look_up_term(asked: str, question: str, scope: Scope, nearby: Sequence[Fragment]) -> TermReport | None:
     """`nearby` are the best fragments for the question: a translation is sought among their words."""
     edition, documents = scope.edition, scope.documents()
-    term: str | None = with_own_terms(asked, edition.info.glossary)
-    asked_in = question_language(question)
-    foreign = asked_in != edition.info.language
-    if (
-        term == asked
-        and foreign
-        and nearby
-        and not any(term_pattern(asked).search(fragment.text) for fragment in nearby)
-    ):
-        term = _translated(asked, asked_in, edition, nearby)
-    if term is None:
-        return None
-    pattern = term_pattern(term)
+    language = edition.info.language
+    typed = with_article(asked, question)
+    term = with_own_terms(asked, edition.info.glossary)
+    # A glossary tells a noun from its other uses by the article: el mal.
+    if term == asked and (glossed := with_own_terms(typed, edition.info.glossary)) != typed:
+        term = glossed
+    # A name is the same in both languages; a common word that turns up once is more likely a false friend.
+    holders = sum(bool(term_pattern(asked, language).search(fragment.text)) for fragment in nearby)
+    is_shared = holders > 1 or (holders and not asked.islower())
+    if term == asked and question_language(question) != language and nearby and not is_shared:
+        term = translated(asked, question, edition, nearby) or asked
+    pattern = term_pattern(term, language)
     uses = [(document, found) for document in documents for found in pattern.finditer(document.text)]
     if not uses:
         return None
@@ -75,41 +74,6 @@ def look_up_term(asked: str, question: str, scope: Scope, nearby: Sequence[Fragm
         first_use=_sentence_at(edition, uses[0][0], uses[0][1].start()),
         definitions=_definitions(term, edition, uses),
     )
-
-
-def _translated(asked: str, asked_in: str, edition: Edition, nearby: Sequence[Fragment]) -> str | None:
-    language = edition.info.language
-    length = sum(not is_function_word(word, asked_in) for word in asked.lower().split()) or 1
-    texts = (f"{fragment.title}. {fragment.section}. {fragment.text}" for fragment in nearby)
-    uses = Counter(phrase for text in texts for phrase in _phrases(text, language, length))
-    candidates = [phrase for phrase, _ in uses.most_common(_TRANSLATION_CANDIDATES)]
-    if not candidates:
-        return None
-    embedder = Embedder(edition.info.embedder)
-    cosines = embedder.embed_passages(candidates) @ embedder.embed_question(asked)
-    close = [
-        phrase
-        for phrase, cosine in zip(candidates, cosines, strict=True)
-        if cosine >= max(_SAME_MEANING, cosines.max() - _NEARLY_AS_CLOSE)
-    ]
-    if not close:
-        return None
-    # Inside "What is ...?" a noun beats its verb; among equals, the word that the text prefers wins.
-    framed = [GRAMMAR.get(language, GRAMMAR["en"]).what_is.format(term=phrase) for phrase in close]
-    fit = embedder.embed_passages(framed) @ embedder.embed_question(GRAMMAR[asked_in].what_is.format(term=asked))
-    term = close[int((fit + _USAGE_WEIGHT * np.log([uses[phrase] for phrase in close])).argmax())]
-    singular = term.removesuffix("s")
-    return singular if singular in uses and not asked.endswith("s") else term
-
-
-def _phrases(text: str, language: str, length: int) -> Iterator[str]:
-    """Runs of `length` content words, with any function words between them."""
-    for clause in re.split(r"[^\w\s-]", text):
-        words = clause.lower().split()
-        content = [index for index, word in enumerate(words) if not is_function_word(word, language)]
-        for first, last in zip(content, content[length - 1 :], strict=False):
-            if last - first < _LONGEST_TERM:
-                yield " ".join(words[first : last + 1])
 
 
 def _definitions(term: str, edition: Edition, uses: Sequence[tuple[Document, re.Match[str]]]) -> list[Quote]:

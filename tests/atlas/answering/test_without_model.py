@@ -35,6 +35,27 @@ def test_define_gives_the_definition_the_first_use_and_the_frequency(atlas, ques
     assert turn.statements[0].text.startswith("Forgiveness is")
 
 
+@pytest.mark.parametrize(
+    ("question", "term", "count"),
+    [("sin", "sin", 2), ("What is sin?", "sin", 2), ("“will”", "will", 1), ("¿Qué es el sol?", "sun", 3)],
+)
+def test_define_is_not_misled_by_a_word_of_the_other_language(atlas, write, question, term, count):
+    text = [
+        "Sin is a deliberate error, and sin hardens the will.",
+        "The sun is the star that warms the earth. The sun rises daily.",
+        "The Romans called the sun Sol Invictus.",
+    ]
+    atlas.ingest("book", [write("a.txt", "\n\n".join(text))], language="en")
+    (report,) = atlas.ask(question, ["book"], "define", previous="What is the earth?").terms
+    assert (report.term, report.occurrences) == (term, count)
+
+
+def test_define_takes_a_term_from_the_glossary_by_its_article(atlas, write):
+    write("book/a.txt", "Evil is the shadow of a partial good. The males were bad hunters.")
+    atlas.ingest("book", [write("book/corpus.toml", "[glossary]\n'el mal' = 'evil'")], language="en")
+    assert [report.term for report in atlas.ask("¿Qué es el mal?", ["book"], "define").terms] == ["evil"]
+
+
 def test_map_puts_every_fragment_in_one_theme_named_by_its_own_words(atlas):
     turn = atlas.ask("la oración y el silencio", ["sample-es"], "map")
     assert len(turn.statements) > 1
