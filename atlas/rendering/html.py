@@ -36,7 +36,8 @@ def styles() -> str:
 
 def address(page: str, **query: object) -> str:
     """Relative, so that it also holds behind a proxy. Empty values are left out."""
-    return f"{page}?{urlencode({name: value for name, value in query.items() if value not in (None, '')})}"
+    filled = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{page}?{urlencode(filled, doseq=True)}"
 
 
 def _reader_address(quote: Quote) -> str:

@@ -11,6 +11,8 @@ from atlas.web.display import page_of, shared_atlas, show, show_text, t
 from atlas.web.selection import Installed, choose_parts, installed_corpora, titles
 
 _LINES_A_PAGE = 50
+# What a word's link keeps of the address: the corpus and its parts.
+_SELECTION = ("counted", "within-")
 
 
 def concordance_page() -> None:
@@ -140,6 +142,7 @@ def _keywords(atlas: Atlas, installed: Installed, corpus: str, within: list[str]
 def _words(method: str, headings: list[str], rows: list[tuple[str, tuple[float, ...]]]) -> None:
     show_text(method, "meta")
     if rows:
-        show("concordance.words", headings, rows)
+        selection = {name: st.query_params.get_all(name) for name in st.query_params if name.startswith(_SELECTION)}
+        show("concordance.words", headings, rows, selection)
     else:
         show_text(t("concordance.no_words"), "notice")

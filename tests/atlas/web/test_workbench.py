@@ -50,6 +50,8 @@ def test_counting_sorting_paging_and_narrowing(page, served):
     settle(page)
     page.get_by_text("Distinctive words").click()
     page.locator(".words a", has_text=re.compile("^pray$")).click()
+    expect(page.locator(".kwic")).to_be_visible()
+    assert "within-sample-en=Prayer" in page.url
     page.locator(".kwic a").first.click()
     expect(page.locator(".leaf mark")).to_have_text("pray")
 
