@@ -48,7 +48,7 @@ class SourceFile:
             ) from error
         if "\0" in text:
             raise IngestError(say("file.nul", path=self.path))
-        if _GARBLED_UTF8.search(text) and not codecs.lookup(encoding).name.startswith("utf"):
+        if not codecs.lookup(encoding).name.startswith("utf") and _GARBLED_UTF8.search(text):
             raise IngestError(say("file.garbled", path=self.path, encoding=self.encoding))
         return text.removeprefix("\ufeff")
 

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from atlas.encoders import Reranker
 from atlas.library import Edition, Quote, Scope
 from atlas.retrieval.fragments import Fragment
-from atlas.retrieval.glossary import term_pattern, with_own_terms
+from atlas.retrieval.glossary import term_pattern
 from atlas.retrieval.questions import GRAMMAR, content_words, question_language
-from atlas.retrieval.translation import LONGEST_TERM, translated, with_article
+from atlas.retrieval.translation import LONGEST_TERM, own_term
 from ingest import Document, sentences
 
 _DEFINITIONS = 5
@@ -51,18 +51,8 @@ def _as_term(text: str) -> str | None:
 def look_up_term(asked: str, question: str, scope: Scope, nearby: Sequence[Fragment]) -> TermReport | None:
     """`nearby` are the best fragments for the question: a translation is sought among their words."""
     edition, documents = scope.edition, scope.documents()
-    language = edition.info.language
-    typed = with_article(asked, question)
-    term = with_own_terms(asked, edition.info.glossary)
-    # A glossary tells a noun from its other uses by the article: el mal.
-    if term == asked and (glossed := with_own_terms(typed, edition.info.glossary)) != typed:
-        term = glossed
-    # A name is the same in both languages; a common word that turns up once is more likely a false friend.
-    holders = sum(bool(term_pattern(asked, language).search(fragment.text)) for fragment in nearby)
-    is_shared = holders > 1 or (holders and not asked.islower())
-    if term == asked and question_language(question) != language and nearby and not is_shared:
-        term = translated(asked, question, edition, nearby) or asked
-    pattern = term_pattern(term, language)
+    term = own_term(asked, question, edition, nearby)
+    pattern = term_pattern(term, edition.info.language)
     uses = [(document, found) for document in documents for found in pattern.finditer(document.text)]
     if not uses:
         return None

@@ -9,6 +9,7 @@ import numpy as np
 from atlas.encoders import Embedder, Reranker
 from atlas.library import Edition
 from atlas.retrieval.fragments import Fragment
+from atlas.retrieval.glossary import term_pattern, with_own_terms
 from atlas.retrieval.questions import GRAMMAR, is_function_word, question_language
 
 LONGEST_TERM = 5
@@ -20,7 +21,24 @@ _SAME_QUESTION = 0.8
 _RERANKER_WEIGHT, _NEARBY_WEIGHT, _USAGE_WEIGHT = 0.01, 0.024, 0.034
 
 
-def translated(asked: str, question: str, edition: Edition, nearby: Sequence[Fragment]) -> str | None:
+def own_term(asked: str, question: str, edition: Edition, nearby: Sequence[Fragment]) -> str:
+    """The glossary's word, or else a translation, or else the term as it was asked."""
+    language = edition.info.language
+    # A glossary may tell a noun from its other uses by the article: el mal.
+    for typed in (asked, _with_article(asked, question)):
+        if (glossed := with_own_terms(typed, edition.info.glossary)) != typed:
+            return glossed
+    if question_language(question) == language or not nearby:
+        return asked
+    # A name is the same in both languages; a common word that turns up once is more likely a false friend.
+    pattern = term_pattern(asked, language)
+    holders = sum(bool(pattern.search(fragment.text)) for fragment in nearby)
+    if holders > 1 or (holders and not asked.islower()):
+        return asked
+    return _translated(asked, question, edition, nearby) or asked
+
+
+def _translated(asked: str, question: str, edition: Edition, nearby: Sequence[Fragment]) -> str | None:
     """Spelling fools a word's vector (bondad, bond), so whole questions are compared, and the book's usage counts."""
     language, asked_in = edition.info.language, question_language(question)
     length = sum(not is_function_word(word, asked_in) for word in asked.lower().split()) or 1
@@ -30,7 +48,7 @@ def translated(asked: str, question: str, edition: Edition, nearby: Sequence[Fra
     if not close:
         return None
     embedder = Embedder(edition.info.embedder)
-    ours = GRAMMAR[asked_in].what_is.format(term=with_article(asked, question))
+    ours = GRAMMAR[asked_in].what_is.format(term=_with_article(asked, question))
     theirs = [GRAMMAR.get(language, GRAMMAR["en"]).what_is.format(term=phrase) for phrase in close]
     cosines = embedder.embed_passages(theirs) @ embedder.embed_question(ours)
     fit = (
@@ -46,7 +64,7 @@ def translated(asked: str, question: str, edition: Edition, nearby: Sequence[Fra
     return singular if singular in close and not asked.endswith("s") else close[best]
 
 
-def with_article(term: str, question: str) -> str:
+def _with_article(term: str, question: str) -> str:
     article = GRAMMAR[question_language(question)].article
     found = re.search(rf"\b{article} {re.escape(term)}", question, re.IGNORECASE)
     return found[0] if found else term
