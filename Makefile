@@ -6,7 +6,7 @@ FIND_BROWSER := command -v chromium || command -v chromium-browser || command -v
 # Python compiles what it imports, and must keep it: compiling all of torch beforehand takes longer than installing it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench models embedder reranker browser system-browser
+.PHONY: run test lint bench weights models embedder reranker browser system-browser
 
 run: .venv/installed
 	$(BIN)/atlas ingest sample-es
@@ -25,6 +25,10 @@ lint: .venv/installed
 # DATA is a folder with corpora/urantia-en.zip and the sets under eval/ that docs/figures.md names.
 bench: .venv/installed .venv-peer/installed
 	$(BIN)/python -m benchmarks.run $(DATA) .venv-peer/bin/python
+
+# Refits atlas/retrieval/weights.json, and prints each set's scores with that set left out.
+weights: .venv/installed
+	$(BIN)/python -m benchmarks.fitting $(DATA)
 
 # Downloaded and converted once. Atlas would do it on first use, inside some test's time limit.
 models: embedder reranker

@@ -15,6 +15,7 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: user_data_path("atlas"))
     embedder: str = DEFAULT_EMBEDDER
+    device: str = "cpu"
     model: str = "claude-sonnet-5-6"
     model_timeout: float = Field(default=60, gt=0, description="Seconds of silence from the model.")
     prompt_tokens: int = Field(default=8000, ge=1000, description="The budget of one request.")

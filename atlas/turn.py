@@ -10,7 +10,7 @@ from pydantic import BaseModel, computed_field
 
 from atlas.answering import Answer, Statement, Status, Withheld
 from atlas.library import Quote
-from atlas.retrieval import Evidence, Fragment, TermReport, Verdict, WordingReport
+from atlas.retrieval import Confidence, Evidence, Fragment, Query, TermReport, Verdict, WordingReport
 from atlas.wording import Localized, say
 from corpora import Source
 from modes import Mode, Retrieval
@@ -31,7 +31,8 @@ class Receipt(BaseModel, frozen=True):
     """What influenced a turn, beside the window, fragments and request on the turn itself.
 
     `retrieval` is the mode's own, except where several modes shared their fragments. `notebook` is the text that
-    an attached notebook added to the request.
+    an attached notebook added to the request. `queries` say how each corpus read the question, and `follows` is
+    the user's own word on whether it followed the previous one, if they gave it.
     """
 
     editions: list[EditionUsed]
@@ -44,10 +45,15 @@ class Receipt(BaseModel, frozen=True):
     seconds: dict[str, float]
     not_sent: list[Localized]
     notebook: str | None = None
+    queries: list[Query] = []
+    follows: bool | None = None
 
 
 class Turn(BaseModel, frozen=True):
-    """Turns made together to compare modes share a `comparison` id."""
+    """Turns made together to compare modes share a `comparison` id.
+
+    With no evidence there is no `confidence`, and `nearest` has the closest fragments, which are not an answer.
+    """
 
     id: str
     conversation: str
@@ -67,6 +73,8 @@ class Turn(BaseModel, frozen=True):
     wordings: list[WordingReport]
     pairs: list[list[int]]
     receipt: Receipt
+    confidence: Confidence | None = None
+    nearest: list[Fragment] = []
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -153,7 +161,9 @@ def record_turn(
         ],
         mode=mode,
         retrieval=evidence.retrieval,
-        searched_with_previous=evidence.searched_with_previous,
+        searched_with_previous=any(query.follows for query in evidence.queries),
+        queries=evidence.queries,
+        follows=evidence.follows,
         model=answer.request["model"] if answer.request else None,
         reply=answer.reply,
         tokens=answer.tokens,
@@ -161,8 +171,6 @@ def record_turn(
         notebook=answer.advice,
         not_sent=_not_sent(evidence, answer),
     )
-    # Modes that share their fragments share their lookups too, but each reports only its own.
-    from_lookups = [notice for lookup in mode.retrieval.lookups for notice in evidence.lookup_notices.get(lookup, [])]
     return Turn(
         id=new_id(),
         conversation=conversation,
@@ -176,12 +184,14 @@ def record_turn(
         statements=answer.statements,
         withheld=answer.withheld,
         request=answer.request,
-        localized_notices=list(dict.fromkeys([*answer.notices, *evidence.notices, *from_lookups])),
+        localized_notices=list(dict.fromkeys([*answer.notices, *evidence.notices])),
         silent=evidence.silent,
         terms=evidence.terms if "term" in mode.retrieval.lookups else [],
         wordings=evidence.wordings if "wording" in mode.retrieval.lookups else [],
         pairs=answer.pairs,
         receipt=receipt,
+        confidence=None if answer.status == "no_evidence" else evidence.confidence,
+        nearest=evidence.nearest,
     )
 
 

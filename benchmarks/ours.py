@@ -32,7 +32,7 @@ def ingest_synthetic(name: str, folder: str) -> None:
     generator = np.random.default_rng(0)
     texts = atlas.library.published("book").texts
     with closing(sqlite3.connect(atlas.home / "corpora" / "book" / FILE_NAME)) as database:
-        real = VectorCache(database, DEFAULT_EMBEDDER).get(list(map(texts.text_of, texts.passages())))
+        real = VectorCache(database, Embedder(DEFAULT_EMBEDDER)).get(list(map(texts.text_of, texts.passages())))
 
     def synthetic(_: Embedder, texts: Sequence[str]) -> Floats:
         chosen = real[generator.integers(len(real), size=len(texts))]

@@ -42,6 +42,8 @@ class Manifest(BaseModel, frozen=True, extra="forbid"):
     examples: list[str] = []
     glossary: dict[str, str] = Field(default={}, description="From a reader's word to the corpus's own.")
     parts: dict[str, str] = Field(default={}, description="From a name to a reference or a range.")
+    places: dict[str, str] = Field(default={}, description="From a word that takes a number to its reference.")
+    names: list[str] = Field(default=[], description="What readers call the book, beside its title.")
     source: Source = Source()
     encoding: str | None = None
     reference_pattern: re.Pattern[str] | None = None
@@ -51,6 +53,14 @@ class Manifest(BaseModel, frozen=True, extra="forbid"):
 
 def catalog() -> dict[str, Manifest]:
     return {path.stem: read_manifest(path) for path in sorted(Path(__file__).parent.glob("*.toml"))}
+
+
+def printed_pages(name: str) -> dict[tuple[int, int], str]:
+    """For a catalog book that is also cited by page and paragraph: the reference at which each page's count starts."""
+    path = Path(__file__).with_name("pages") / f"{name}.tsv"
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    rows = (re.split(r"[.\t]", line, maxsplit=2) for line in lines)
+    return {(int(page), int(paragraph)): ref for page, paragraph, ref in rows}
 
 
 def read_manifest(path: Path) -> Manifest:

@@ -7,9 +7,9 @@ and a question needs none of them.
 from ingest.canonical import canonical
 from ingest.documents import Document, Place, Span
 from ingest.errors import IngestError
+from ingest.language import sentences
 from ingest.passages import Passage, indexed_text, split_passages
 from ingest.progress import Progress
-from ingest.sentences import sentences
 
 __all__ = [
     "Document",

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -43,6 +43,8 @@ class Corpus:
     source: Source
     documents: list[Document]
     warnings: list[Localized]
+    places: dict[str, str] = field(default_factory=dict)
+    names: list[str] = field(default_factory=list)
 
 
 def read_corpus(
@@ -97,6 +99,8 @@ def read_corpus(
         manifest.source,
         documents,
         [Localized(en=canonical(warning.en), es=canonical(warning.es)) for warning in warnings],
+        manifest.places,
+        manifest.names,
     )
 
 

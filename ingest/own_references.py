@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ingest.canonical import canonical
 from ingest.drafts import Block, Draft
-from ingest.sentences import SENTENCE_END
+from ingest.language import SENTENCE_END
 
 _HEADING_LINES = 2
 

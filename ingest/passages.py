@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ingest.documents import Document, Place, Span
 from ingest.drafts import SECTION_SEPARATOR
-from ingest.sentences import SENTENCE_END, sentences
+from ingest.language import SENTENCE_END, sentences
 
 CountTokens = Callable[[list[str]], list[int]]
 

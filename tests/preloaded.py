@@ -8,8 +8,7 @@ import atlas.library.vectors  # noqa: F401
 import ingest.corpus  # noqa: F401
 from atlas.answering.tokens import count_tokens
 from atlas.encoders import DEFAULT_EMBEDDER, Embedder, Reranker
-from atlas.notebook.words import language_of
-from ingest.language import detect_language
+from ingest.language import detect_language, language_of
 
 count_tokens("")
 detect_language("")

@@ -7,12 +7,14 @@ from typing import Any, Literal
 
 from atlas.answering.checker import check_line
 from atlas.answering.extractive import extract
+from atlas.answering.findings import about_findings
 from atlas.answering.model import Endpoint, Reply
 from atlas.answering.pairs import pair_fragments
 from atlas.answering.protocol import after_thinking, parse_line, says_no_evidence, says_nothing
 from atlas.answering.request import build_request
 from atlas.answering.statements import Statement, Withheld
 from atlas.answering.support import with_doubts
+from atlas.encoders import Encoders
 from atlas.errors import AtlasError
 from atlas.retrieval import Evidence
 from atlas.wording import Localized, say
@@ -40,28 +42,34 @@ class Answer:
 
 
 def answer(
-    mode: Mode, evidence: Evidence, endpoint: Endpoint | None, on_statement: OnStatement, advice: str | None = None
+    mode: Mode,
+    evidence: Evidence,
+    encoders: Encoders,
+    endpoint: Endpoint | None,
+    on_statement: OnStatement,
+    advice: str | None = None,
 ) -> Answer:
     """`advice` is what an attached notebook says. Only a model reads it."""
     if not evidence.fragments:
-        return Answer("no_evidence", notices=[say("notice.no_evidence")])
+        return Answer("no_evidence", notices=[say("notice.no_evidence"), *about_findings(mode, evidence)])
     started = time.perf_counter()
     if endpoint and mode.uses_model:
-        result = _ask_model(mode, evidence, endpoint, on_statement, advice)
+        result = _ask_model(mode, evidence, encoders, endpoint, on_statement, advice)
     else:
-        result = _extract(mode, evidence, on_statement)
+        result = _extract(mode, evidence, encoders, on_statement)
         result.notices += [say("notice.notebook_unused")] if advice else []
     if mode.presentation.layout == "side_by_side":
-        result.pairs = pair_fragments(evidence)
+        result.pairs = pair_fragments(evidence, encoders)
+    result.notices += about_findings(mode, evidence)
     if result.status == "no_evidence" and any(report.matches for report in evidence.wordings):
         result.status = "answered"  # The wording is in the text, whatever the model made of it.
     result.seconds = time.perf_counter() - started
     return result
 
 
-def _extract(mode: Mode, evidence: Evidence, on_statement: OnStatement) -> Answer:
+def _extract(mode: Mode, evidence: Evidence, encoders: Encoders, on_statement: OnStatement) -> Answer:
     method = mode.presentation.without_model
-    result = Answer(statements=extract(method, evidence))
+    result = Answer(statements=extract(method, evidence, encoders))
     if mode.uses_model:
         result.notices.append(say("notice.no_model", instead=say(f"without_model.{method}")))
     for statement in result.statements:
@@ -70,7 +78,12 @@ def _extract(mode: Mode, evidence: Evidence, on_statement: OnStatement) -> Answe
 
 
 def _ask_model(
-    mode: Mode, evidence: Evidence, endpoint: Endpoint, on_statement: OnStatement, advice: str | None
+    mode: Mode,
+    evidence: Evidence,
+    encoders: Encoders,
+    endpoint: Endpoint,
+    on_statement: OnStatement,
+    advice: str | None,
 ) -> Answer:
     try:
         request = build_request(
@@ -93,11 +106,11 @@ def _ask_model(
             if isinstance(checked, Withheld):
                 result.withheld.append(checked)
                 continue
-            for statement in map(with_doubts, checked):
+            for statement in (with_doubts(one, encoders) for one in checked):
                 result.statements.append(statement)
                 on_statement(statement)
     if mode.presentation.layout != "side_by_side":
-        corpora = [info.name for info in evidence.editions]
+        corpora = list(evidence.by_corpus())
         result.statements.sort(key=lambda statement: corpora.index(statement.quotes[0].corpus))
     result.reply, result.tokens = reply.text, {"estimated_input": request.estimated_tokens, **reply.tokens}
     _conclude(result, reply, abstained)

@@ -6,6 +6,7 @@ from rapidfuzz import fuzz, utils
 
 from atlas.answering.statements import Statement, quoting
 from atlas.answering.themes import themes
+from atlas.encoders import Encoders
 from atlas.retrieval import Evidence, Fragment
 from modes import Method
 
@@ -14,13 +15,16 @@ _PREMISES = 5
 _REPEAT_SIMILARITY = 85
 
 
-def extract(method: Method, evidence: Evidence) -> list[Statement]:
+def extract(method: Method, evidence: Evidence, encoders: Encoders) -> list[Statement]:
     """Corpus by corpus, so that no answer blends two."""
-    return [
-        statement
-        for corpus, fragments in evidence.by_corpus().items()
-        for statement in _METHODS[method](corpus, fragments, evidence)
-    ]
+    statements = []
+    for corpus, fragments in evidence.by_corpus().items():
+        if method == "themes":
+            info = next(info for info in evidence.editions if info.name == corpus)
+            statements += themes(fragments, info.language, encoders.embedder(info.embedder))
+        else:
+            statements += _METHODS[method](corpus, fragments, evidence)
+    return statements
 
 
 def _passages(_corpus: str, fragments: Sequence[Fragment], _evidence: Evidence) -> list[Statement]:
@@ -67,7 +71,6 @@ _METHODS: dict[Method, Callable[[str, Sequence[Fragment], Evidence], list[Statem
     "passages": _passages,
     "summary": _summary,
     "definitions": _definitions,
-    "themes": themes,
     "pairs": _passages,
     "wording": _wording,
     "premises": _premises,

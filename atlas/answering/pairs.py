@@ -1,10 +1,10 @@
 """Pairs each corpus's fragments with the closest of the others', for reading side by side."""
 
-from atlas.encoders import Embedder
+from atlas.encoders import Encoders
 from atlas.retrieval import Evidence
 
 
-def pair_fragments(evidence: Evidence) -> list[list[int]]:
+def pair_fragments(evidence: Evidence, encoders: Encoders) -> list[list[int]]:
     """Rows of fragment numbers, counted from 1, with at most one from each corpus in a row."""
     from scipy.optimize import linear_sum_assignment  # Slow to import, and only comparisons need it.
 
@@ -12,7 +12,7 @@ def pair_fragments(evidence: Evidence) -> list[list[int]]:
     if not fragments:
         return []
     # One embedder for all, since the editions' own vectors may come from different ones.
-    vectors = Embedder(evidence.editions[0].embedder).embed_passages([fragment.text for fragment in fragments])
+    vectors = encoders.embedder(evidence.editions[0].embedder).embed_passages([fragment.text for fragment in fragments])
     rows: list[list[int]] = []
     for corpus in evidence.by_corpus():
         own = [index for index, fragment in enumerate(fragments) if fragment.corpus == corpus]

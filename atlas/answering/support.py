@@ -5,23 +5,24 @@ import re
 from text_to_num import alpha2digit
 
 from atlas.answering.statements import Statement
-from atlas.encoders import Reranker
-from atlas.retrieval.questions import question_language
+from atlas.encoders import Encoders
 from atlas.wording import Localized, say
+from ingest.language import language_of
 
 # On the reranker's scale, where a faithful paraphrase is nearly always above zero.
 UNRELATED_BELOW = -3.0
 
+_NUMBER_LANGUAGES = {"en": 0.0, "es": 0.0}
 _NUMBER = re.compile(r"\d+(?:[., ]\d{3}(?!\d))*(?:[.,]\d+)?")
 _THOUSANDS = re.compile(r"[., ](?=\d{3}(?!\d))")
 
 
-def with_doubts(statement: Statement) -> Statement:
+def with_doubts(statement: Statement, encoders: Encoders) -> Statement:
     if statement.operation == "quote":
         return statement
     cited = " ".join(quote.text for quote in statement.quotes)
     doubts: list[Localized] = []
-    if relatedness(statement.text, [quote.text for quote in statement.quotes]) < UNRELATED_BELOW:
+    if relatedness(statement.text, [quote.text for quote in statement.quotes], encoders) < UNRELATED_BELOW:
         doubts.append(say("doubt.unrelated"))
     # A statement may name the place that it cites, and "one" is mostly an article or a pronoun.
     unreferenced = statement.text
@@ -32,12 +33,12 @@ def with_doubts(statement: Statement) -> Statement:
     return statement.model_copy(update={"doubts": doubts})
 
 
-def relatedness(text: str, cited: list[str]) -> float:
+def relatedness(text: str, cited: list[str], encoders: Encoders) -> float:
     """The best of the citations taken together and each alone."""
-    return float(Reranker().score(text, list(dict.fromkeys([" ".join(cited), *cited]))).max())
+    return float(encoders.reranker().score(text, list(dict.fromkeys([" ".join(cited), *cited]))).max())
 
 
 def _numbers(text: str, spelled_from: float) -> set[str]:
     """`siete`, `seven` and `7` are one number; so are `1.000` and `1,000`."""
-    digits = alpha2digit(text, question_language(text), spelled_from)
+    digits = alpha2digit(text, language_of(text, _NUMBER_LANGUAGES), spelled_from)
     return {_THOUSANDS.sub("", number).replace(",", ".") for number in _NUMBER.findall(digits)}

@@ -5,25 +5,22 @@ from collections.abc import Sequence
 
 from atlas.answering.statements import Statement
 from atlas.encoders import Embedder
-from atlas.library.search_keys import search_keys, words
-from atlas.retrieval import Evidence, Fragment
-from atlas.retrieval.questions import is_function_word
-from ingest.language import word_frequency
+from atlas.retrieval import Fragment
+from ingest.language import is_function_word, search_keys, word_frequency, words
 
 _FRAGMENTS_A_THEME = 4
 _WORDS_A_THEME = 4
 _COMMONEST = 6.0
 
 
-def themes(corpus: str, fragments: Sequence[Fragment], evidence: Evidence) -> list[Statement]:
-    info = next(info for info in evidence.editions if info.name == corpus)
+def themes(fragments: Sequence[Fragment], language: str, embedder: Embedder) -> list[Statement]:
     return [
         Statement(
             operation="theme",
-            text=", ".join(_distinctive_words(group, fragments, info.language)) or group[0].ref,
+            text=", ".join(_distinctive_words(group, fragments, language)) or group[0].ref,
             quotes=[quote for fragment in group for quote in fragment.quote_sentences(fragment.best_sentences()[:1])],
         )
-        for group in _groups(fragments, Embedder(info.embedder))
+        for group in _groups(fragments, embedder)
     ]
 
 

@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from atlas.api.home import Home, ignore
 from atlas.encoders import Reranker
 from atlas.errors import AtlasError, as_atlas_error, as_disk_error
 from atlas.evaluation import Evaluation, evaluate, read_questions
-from atlas.library import CorpusInfo, corpus_name
+from atlas.library import CorpusInfo, Library, corpus_name
 from atlas.library.publishing import Publisher
 from corpora import catalog
 from ingest import Progress
@@ -75,21 +76,34 @@ class Collecting(Home):
         off_topic: Sequence[Path] = (),
         sample: int | None = None,
         progress: Progress = ignore,
+        plans: Path | None = None,
     ) -> Evaluation:
-        """Score the search on a BEIR-layout set: over its own `corpus.jsonl`, or over an installed corpus."""
+        """Score turns on a labelled set: over its own `corpus.jsonl`, or over installed corpora.
+
+        `plans` is a file of recorded plans to search with.
+        """
         folder = Path(folder).expanduser()
         with as_atlas_error():
-            questions = read_questions(folder, queries, off_topic, sample)
-        home = self
-        if not corpus:
-            if not (folder / "corpus.jsonl").exists():
-                raise AtlasError(f"{folder} has no corpus.jsonl. Name the installed corpus that it is about: -c NAME")
-            # A home of its own keeps the set's index for the next run, and out of the list of corpora.
-            home = Collecting(self.home / "evaluation")
-            corpus = re.sub(r"\W+", "-", folder.resolve().name).strip("-")[:64] or "set"
-            home.ingest(corpus, [folder / "corpus.jsonl"], progress=progress)
-        with home.library.borrowed(corpus) as edition:
-            return evaluate(edition, questions, progress)
+            questions = read_questions(folder, queries, off_topic, sample, plans)
+        library = self.library
+        if corpus and any(question.corpus == corpus for question in questions):
+            questions = [question for question in questions if question.corpus in (corpus, None)]
+        elif not corpus and not all(question.corpus for question in questions):
+            library, corpus = self.index_set(folder, progress)
+        names = [corpus or question.corpus or "" for question in questions]
+        with ExitStack() as held:
+            editions = {name: held.enter_context(library.borrowed(name)) for name in set(names)}
+            asked = [(editions[name], question) for name, question in zip(names, questions, strict=True)]
+            return evaluate(asked, self.retriever, progress)
+
+    def index_set(self, folder: Path, progress: Progress = ignore) -> tuple[Library, str]:
+        """A home of its own keeps a labelled set's index for the next run, and out of the list of corpora."""
+        if not (folder / "corpus.jsonl").exists():
+            raise AtlasError(f"{folder} has no corpus.jsonl. Name the installed corpus that it is about: -c NAME")
+        home = Collecting(self.home / "evaluation")
+        corpus = re.sub(r"\W+", "-", folder.resolve().name).strip("-")[:64] or "set"
+        home.ingest(corpus, [folder / "corpus.jsonl"], progress=progress)
+        return home.library, corpus
 
     def _publisher(self, name: str) -> Publisher:
         return Publisher(self.library, name, lambda: self.transcript.cited_editions(corpus_name(name)))

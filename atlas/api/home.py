@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING, Self
 from atlas.answering import Endpoint
 from atlas.api.pace import Pace
 from atlas.database import LOCAL_OWNER, NOTEBOOK_FILE, TRANSCRIPT_FILE
+from atlas.encoders import Encoders
 from atlas.errors import AtlasError, as_atlas_error
 from atlas.library import Library, Scope, corpus_name
+from atlas.retrieval import Retriever
 from atlas.settings import read_settings
 from atlas.transcript import Transcript
 from atlas.wording import say
@@ -45,7 +47,8 @@ class Home:
         self.settings = read_settings()
         self.home = Path(home or self.settings.home).expanduser().absolute()
         self.owner = owner
-        self.library = Library(self.home / "corpora", self.settings.chroma_url)
+        self.encoders = Encoders(self.settings.device)
+        self.library = Library(self.home / "corpora", self.settings.chroma_url, self.encoders)
         self._clock = clock
         self._pace = Pace(self.settings.questions_per_minute, clock)
 
@@ -54,6 +57,10 @@ class Home:
         other = copy.copy(self)
         other.owner = owner
         return other
+
+    @cached_property
+    def retriever(self) -> Retriever:
+        return Retriever(self.encoders)
 
     @property
     def transcript(self) -> Transcript:

@@ -16,15 +16,20 @@ from atlas.concordance import (
 )
 from atlas.errors import AtlasError
 from atlas.library import Edition, Quote
+from atlas.library.notation import is_renumbered
 from atlas.reading import ContentsEntry, Leaf, contents, leaf_with, similar_passages
 from atlas.retrieval import Fragment, Window, WordingReport, check_wording
-from atlas.wording import say
+from atlas.wording import Localized, say
 
 
 class Studying(Home):
     def show(self, corpus: str, ref: str, edition: str | None = None) -> Quote:
         """The text at a reference: a paragraph, a range, a section or a page."""
         return self._edition(corpus, edition).show(ref)
+
+    def reference_notice(self, ref: str) -> Localized | None:
+        """What to bear in mind about a reference that may follow another edition's numbering."""
+        return say("notice.renumbered", ref=ref) if is_renumbered(ref) else None
 
     def quote(self, corpus: str, document: str, start: int, end: int, edition: str | None = None) -> Quote:
         """The text at those offsets."""

@@ -1,4 +1,4 @@
-"""Commands that put a question: `search`, `ask`, `chat`, `compare-modes`; and `modes`."""
+"""Commands that put a question: `search`, `ask`, `more`, `chat`, `compare-modes`; and `modes`."""
 
 import sys
 from collections.abc import Callable
@@ -7,11 +7,24 @@ from typing import Annotated
 
 import typer
 
-from atlas import Atlas, AtlasError, Turn
-from atlas.cli.options import Conversation, Corpora, Json, ModeName, Notebook, Parts, Previous, Question, by_corpus
+from atlas import Atlas, AtlasError, Fragment, Turn
+from atlas.cli.options import (
+    Conversation,
+    Corpora,
+    Follows,
+    Json,
+    ModeName,
+    Notebook,
+    Parts,
+    Previous,
+    Question,
+    by_corpus,
+)
 from atlas.cli.terminal import plain, report, write, write_json
-from atlas.cli.turns import reference, write_comparison, write_statement, write_turn
+from atlas.cli.turns import reference, write_comparison, write_fragment, write_statement, write_turn
+from atlas.rendering.layout import confidence_line, reading_line
 from atlas.turn import new_id
+from atlas.wording import say
 
 commands = typer.Typer()
 
@@ -22,19 +35,24 @@ def search(
     corpora: Corpora,
     k: Annotated[int, typer.Option("-k", help="How many fragments.")] = 10,
     previous: Previous = None,
+    follows: Follows = None,
     within: Parts = None,
     rerank: Annotated[bool, typer.Option(help="Without the reranker it is faster and less exact.")] = True,
     as_json: Json = False,
 ) -> None:
     """Rank passages. It never abstains, and saves nothing."""
-    atlas = Atlas()
-    fragments = atlas.search(question, corpora, k, previous, within=by_corpus(within, corpora), rerank=rerank)
-    for notice in atlas.search_notices(corpora):
+    parts = by_corpus(within, corpora)
+    found = Atlas().search_and_judge(question, corpora, k, previous, within=parts, rerank=rerank, follows=follows)
+    for notice in found.notices:
         report(notice)
     if as_json:
-        write_json(fragments)
+        write_json(found.fragments)
         return
-    for fragment in fragments:
+    if reading := reading_line(found.queries, has_previous=bool(previous)):
+        write(plain(reading.en, "dim"))
+    if rerank:
+        write(plain((confidence_line(found.confidence) if found.confidence else say("turn.nearest")).en, "dim"), "")
+    for fragment in found.fragments:
         write(reference(fragment) + plain(f"  {fragment.score:.2f}", "dim"), fragment.text, "")
 
 
@@ -44,6 +62,7 @@ def ask(
     corpora: Corpora,
     mode: ModeName = "literal",
     previous: Previous = None,
+    follows: Follows = None,
     conversation: Conversation = None,
     within: Parts = None,
     notebook: Notebook = None,
@@ -52,12 +71,41 @@ def ask(
     """Answer one question under a mode, and save the turn."""
     atlas = Atlas()
     put = partial(
-        atlas.ask, question, corpora, mode, previous, conversation, within=by_corpus(within, corpora), notebook=notebook
+        atlas.ask,
+        question,
+        corpora,
+        mode,
+        previous,
+        conversation,
+        within=by_corpus(within, corpora),
+        notebook=notebook,
+        follows=follows,
     )
     if as_json:
         write_json(put())
     else:
         _ask_aloud(put, atlas, mode, corpora)
+
+
+@commands.command()
+def more(
+    turn: Annotated[str, typer.Argument(help="A saved turn's id.")],
+    k: Annotated[int, typer.Option("-k", help="How many fragments.")] = 6,
+    skip: Annotated[int, typer.Option(min=0, help="How many further ones you have already seen.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Go on down a turn's ranking. Nothing is saved."""
+    _write_more(Atlas().more(turn, k, skip), as_json=as_json)
+
+
+def _write_more(fragments: list[Fragment], *, as_json: bool, one_line: bool = False) -> None:
+    if as_json:
+        write_json(fragments, one_line=one_line)
+        return
+    for fragment in fragments:
+        write_fragment(fragment, fragment.best_quotes())
+    if not fragments:
+        report(say("turn.no_more").en)
 
 
 @commands.command()
@@ -69,24 +117,45 @@ def chat(
     notebook: Notebook = None,
     as_json: Json = False,
 ) -> None:
-    """Answer one question a line, keeping the window. /clear empties it."""
+    """Answer one question a line, keeping the window.
+
+    /clear empties it, /more shows more passages, and /follows or /new asks the last question again in that way.
+    """
     atlas, parts = Atlas(), by_corpus(within, corpora)
     atlas.check_selection(corpora, mode, parts)
     conversation = conversation or new_id()
-    previous = None
+    last, seen = None, 0
     if sys.stdin.isatty():
-        report("One question a line. /clear empties the window; Ctrl-D leaves.")
+        report("One question a line. There are also /clear, /more, /follows and /new. Ctrl-D leaves.")
     for line in filter(None, map(str.strip, sys.stdin)):
-        if line == "/clear":
-            previous = None
-            continue
-        put = partial(atlas.ask, line, corpora, mode, previous, conversation, within=parts, notebook=notebook)
+        follows = {"/follows": True, "/new": False}.get(line)
         try:
-            if as_json:
-                write_json(turn := put(), one_line=True)
+            if line == "/clear":
+                last = None
+            elif last is None and (line == "/more" or follows is not None):
+                report("Ask a question first.")
+            elif last and line == "/more":
+                _write_more(further := atlas.more(last, skip=seen), as_json=as_json, one_line=True)
+                seen += len(further)
             else:
-                turn = _ask_aloud(put, atlas, mode, corpora)
-            previous = turn.question
+                is_again = last is not None and follows is not None
+                question, previous = (
+                    (last.question, last.previous) if last and is_again else (line, last.question if last else None)
+                )
+                put = partial(
+                    atlas.ask,
+                    question,
+                    corpora,
+                    mode,
+                    previous,
+                    conversation,
+                    within=parts,
+                    notebook=notebook,
+                    follows=follows,
+                )
+                last, seen = put() if as_json else _ask_aloud(put, atlas, mode, corpora), 0
+                if as_json:
+                    write_json(last, one_line=True)
         except AtlasError as error:
             report(str(error))
 
@@ -107,6 +176,7 @@ def compare_modes(
     corpora: Annotated[list[str] | None, typer.Option("--corpus", "-c")] = None,
     turn: Annotated[str | None, typer.Option(help="Take the window and corpora from this saved turn.")] = None,
     previous: Previous = None,
+    follows: Follows = None,
     conversation: Conversation = None,
     within: Parts = None,
     own_fragments: Annotated[bool, typer.Option("--own-fragments", help="Let each mode retrieve for itself.")] = False,
@@ -123,7 +193,14 @@ def compare_modes(
     elif turn or not question:
         raise AtlasError("Give either a question or --turn, which brings its own window.")
     comparison = atlas.compare_modes(
-        question, corpora or [], modes, previous, conversation, within=parts, same_fragments=not own_fragments
+        question,
+        corpora or [],
+        modes,
+        previous,
+        conversation,
+        within=parts,
+        same_fragments=not own_fragments,
+        follows=follows,
     )
     (write_json if as_json else write_comparison)(comparison)
 

@@ -76,11 +76,14 @@ def remove(
 @commands.command()
 def show(
     name: str,
-    ref: Annotated[str, typer.Argument(help="Such as 1:0.1, 1:0.1-3, 1:0, T-2.1.3 or 'p. 12'.")],
+    ref: Annotated[str, typer.Argument(help="Such as 1:0.1, 1:0.1-3, 1:0, T-2.1.3, 'lesson 121' or 'p. 12'.")],
     as_json: Json = False,
 ) -> None:
     """Print the text at a reference."""
-    quote = Atlas().show(name, ref)
+    atlas = Atlas()
+    quote = atlas.show(name, ref)
+    if notice := atlas.reference_notice(ref):
+        report(notice.en)
     if as_json:
         write_json(quote)
     else:

@@ -9,6 +9,9 @@ Question = Annotated[str, Argument(help="In Spanish or English.")]
 Corpora = Annotated[list[str], Option("--corpus", "-c", help="A corpus to search. Repeat it for several.")]
 ModeName = Annotated[str, Option("--mode", "-m", help="`atlas modes` lists them.")]
 Previous = Annotated[str | None, Option(help="The one earlier question.")]
+Follows = Annotated[
+    bool | None, Option("--follows/--new-subject", help="Whether it leans on --previous. Atlas guesses if left out.")
+]
 Conversation = Annotated[str | None, Option(help="Where the turn is filed. It adds no context.")]
 Parts = Annotated[
     list[str] | None,

@@ -1,10 +1,20 @@
 """How a turn reads in a terminal."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from atlas import Comparison, Fragment, Quote, Statement, Turn
 from atlas.cli.terminal import plain, write, write_json, write_table
-from atlas.rendering.layout import is_only_marks, marked_runs, place, term_summary, wording_summary
+from atlas.rendering.layout import (
+    confidence_line,
+    is_only_marks,
+    marked_runs,
+    place,
+    term_summary,
+    turn_reading,
+    wording_summary,
+)
 from atlas.wording import say
 
 _DIFF = {"same": ("{}", ""), "omitted": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
@@ -25,6 +35,10 @@ def write_statement(statement: Statement) -> None:
 
 
 def write_turn(turn: Turn, *, with_statements: bool = True) -> None:
+    if reading := turn_reading(turn):
+        write(plain(reading.en, "dim"))
+    if turn.confidence:
+        write(plain(confidence_line(turn.confidence).en, "green" if turn.confidence == "firm" else "bold yellow"), "")
     for term in turn.terms:
         write(
             f"{term.corpus}: {term_summary(term).en}", f"First use, {term.first_use.ref}: “{term.first_use.text}”", ""
@@ -45,15 +59,19 @@ def write_turn(turn: Turn, *, with_statements: bool = True) -> None:
         if turn.pairs:
             write(plain(f"Pair {row}" if len(numbers) > 1 else "Unpaired", "bold underline"))
         for number in numbers:
-            _write_fragment(number, turn.fragments[number - 1], turn)
+            write_fragment(turn.fragments[number - 1], turn.cited(), f"[{number}] ")
     write(*(plain(notice, "yellow") for notice in turn.notices))
+    if turn.nearest:
+        write("", plain(say("turn.nearest").en, "bold underline"), "")
+        for fragment in turn.nearest:
+            write(reference(fragment), plain(fragment.text, "dim"), "")
     window = " → ".join(turn.window)
     write(plain(f"{turn.status} · {turn.mode} · window: {window} · turn {turn.id} in {turn.conversation}", "dim"), "")
 
 
-def _write_fragment(number: int, fragment: Fragment, turn: Turn) -> None:
-    runs = (plain(text, "bold yellow" if marked else "") for text, marked in marked_runs(fragment, turn.cited()))
-    write(plain(f"[{number}] ") + reference(fragment), Text().join(runs), "")
+def write_fragment(fragment: Fragment, marks: Sequence[Quote], label: str = "") -> None:
+    runs = (plain(text, "bold yellow" if marked else "") for text, marked in marked_runs(fragment, marks))
+    write(plain(label) + reference(fragment), Text().join(runs), "")
 
 
 def write_receipt(turn: Turn) -> None:
@@ -81,6 +99,7 @@ def write_comparison(comparison: Comparison) -> None:
         ["", *(behaviour.mode for behaviour in behaviours)],
         [
             ["Status", *(turn.status for turn in comparison.turns)],
+            ["Confidence", *(turn.confidence or "" for turn in comparison.turns)],
             ["Used", *(counted(behaviour.used) for behaviour in behaviours)],
             ["Withheld", *(counted(behaviour.withheld) for behaviour in behaviours)],
             ["Sentences", *(" ".join(behaviour.cited) or "none" for behaviour in behaviours)],

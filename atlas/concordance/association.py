@@ -11,8 +11,8 @@ from atlas.concordance.occurrences import Occurrences
 from atlas.errors import AtlasError
 from atlas.library import Scope
 from atlas.library.word_index import Integers
-from atlas.retrieval.questions import is_function_word
 from atlas.wording import say
+from ingest.language import is_function_word
 
 SPAN = 4
 _FEWEST_USES = 2

@@ -10,9 +10,9 @@ from pydantic import BaseModel
 from atlas.concordance.occurrences import Occurrences
 from atlas.errors import AtlasError
 from atlas.library import Quote
-from atlas.library.search_keys import fold_accents
 from atlas.library.word_index import Integers
 from ingest.assembly import PARAGRAPH_BREAK
+from ingest.language import fold_accents
 
 Order = Literal["book", "left", "right"]
 

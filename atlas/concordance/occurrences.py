@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from atlas.errors import AtlasError
 from atlas.library import Scope
-from atlas.library.search_keys import search_keys
-from atlas.library.word_index import Integers, WordIndex, split_words
+from atlas.library.word_index import Integers, WordIndex
 from atlas.retrieval.phrases import tokens
 from atlas.wording import say
 from ingest import canonical
+from ingest.language import search_keys, split_words
 
 MAX_TERM_CHARACTERS = 200
 _POSSESSIVE = re.compile(r"[^'‘]*[sS]['’]")

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import shutil
 import subprocess
 import sys
@@ -24,10 +23,10 @@ log = logging.getLogger(__name__)
 _loading = threading.Lock()
 
 
-def load_runtime(name: str, kind: Kind) -> tuple[Runtime, Localized | None]:
+def load_runtime(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized | None]:
     """The model, loaded once for the process, and a notice when it is not on the int8 path."""
     with _loading:
-        return _load(name, kind, os.environ.get("ATLAS_DEVICE") or "cpu")
+        return _load(name, kind, device)
 
 
 @cache

@@ -1,6 +1,7 @@
 """The embedder and the reranker, as the rest of Atlas uses them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,27 +15,28 @@ RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 class Embedder:
     """Turns text into unit vectors, so that a dot product is a cosine."""
 
-    def __init__(self, name: str) -> None:
-        self._runtime, self.notice = load_runtime(name, "embedder")
+    def __init__(self, name: str, device: str = "cpu") -> None:
+        self.name = name
+        self.runtime, self.notice = load_runtime(name, "embedder", device)
 
     @property
     def max_tokens(self) -> int:
         """The room left for text beside the model's own prompt and special tokens."""
-        card = self._runtime.card
-        return card.max_tokens - len(self._runtime.tokenizer.encode(card.passage_prompt))
+        card = self.runtime.card
+        return card.max_tokens - len(self.runtime.tokenizer.encode(card.passage_prompt))
 
     def count_tokens(self, texts: list[str]) -> list[int]:
-        return list(map(len, self._runtime.tokenizer.encode_batch_fast(texts, add_special_tokens=False)))
+        return list(map(len, self.runtime.tokenizer.encode_batch_fast(texts, add_special_tokens=False)))
 
     def embed_question(self, question: str) -> Floats:
-        vector: Floats = self._embed([self._runtime.card.query_prompt + question])[0]
+        vector: Floats = self._embed([self.runtime.card.query_prompt + question])[0]
         return vector
 
     def embed_passages(self, texts: Sequence[str]) -> Floats:
-        return self._embed([self._runtime.card.passage_prompt + text for text in texts])
+        return self._embed([self.runtime.card.passage_prompt + text for text in texts])
 
     def _embed(self, texts: Sequence[str]) -> Floats:
-        vectors = self._runtime.run(texts)
+        vectors = self.runtime.run(texts)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 
@@ -42,8 +44,8 @@ class Embedder:
 class Reranker:
     """Reads a question together with a text, and says how well the text answers it."""
 
-    def __init__(self) -> None:
-        self._runtime, self.notice = load_runtime(RERANKER, "reranker")
+    def __init__(self, device: str = "cpu") -> None:
+        self.runtime, self.notice = load_runtime(RERANKER, "reranker", device)
 
     @staticmethod
     def prepare() -> None:
@@ -52,4 +54,20 @@ class Reranker:
 
     def score(self, question: str, texts: Sequence[str]) -> Floats:
         """Logits: above zero is a likely answer, below about -4 is unrelated."""
-        return self._runtime.run([(question, text) for text in texts]).ravel()
+        return self.score_pairs([(question, text) for text in texts])
+
+    def score_pairs(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        return self.runtime.run(pairs).ravel() if pairs else np.zeros(0, dtype=np.float32)
+
+
+@dataclass(frozen=True, slots=True)
+class Encoders:
+    """Where one Atlas gets its models. Each is loaded when it is first asked for."""
+
+    device: str = "cpu"
+
+    def embedder(self, name: str) -> Embedder:
+        return Embedder(name, self.device)
+
+    def reranker(self) -> Reranker:
+        return Reranker(self.device)

@@ -1,6 +1,6 @@
-"""Scores the real search path on labelled questions."""
+"""Scores the path that turns take, on labelled questions."""
 
-from atlas.evaluation.questions import read_questions
+from atlas.evaluation.questions import LabelledQuestion, read_questions
 from atlas.evaluation.scoring import Evaluation, evaluate
 
-__all__ = ["Evaluation", "evaluate", "read_questions"]
+__all__ = ["Evaluation", "LabelledQuestion", "evaluate", "read_questions"]

@@ -1,105 +1,117 @@
-"""Runs labelled questions through the ranking that answers use, and through each half of it."""
+"""Puts labelled questions as a `literal` turn does, and scores what it would show."""
 
-import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pydantic import BaseModel
 
-from atlas.errors import AtlasError
+from atlas.evaluation.labels import is_right, label, refs_of, unknown_labels
 from atlas.evaluation.metrics import Estimate, estimate, ndcg, recall, reciprocal_rank
 from atlas.evaluation.questions import LabelledQuestion
 from atlas.library import Edition, Scope
-from atlas.library.quotes import places_within
-from atlas.retrieval.candidates import best
-from atlas.retrieval.evidence import limitations, score_sentences
-from atlas.retrieval.ranking import Ranking
+from atlas.retrieval import Fragment, Ranking, Retriever, limitations
+from atlas.retrieval.marking import mark
 from ingest import Progress
 
+_SHOWN = 6
 # Several passages may share a label, and ten distinct labels are needed.
 _PASSAGES = 30
 
+Measures = dict[str, float]
+Table = dict[str, dict[str, Estimate]]
+
 
 class Evaluation(BaseModel, frozen=True):
-    """`rows` maps `default`, `bm25` and `vectors` to their metrics."""
+    """`rows` scores the order of passages: the `default` one, and those of `bm25` and `vectors` alone.
+
+    `turns` scores what the turns show: for `all` questions, and for each language and kind.
+    """
 
     corpus: str
     edition: str
     questions: int
-    rows: dict[str, dict[str, Estimate]]
+    rows: Table
+    turns: Table = {}
     notices: list[str]
 
 
-def evaluate(edition: Edition, questions: Sequence[LabelledQuestion], progress: Progress) -> Evaluation:
-    notices = [notice.en for notice in limitations([edition])] + _unknown_labels(edition, questions)
-    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for done, question in enumerate(questions):
-        progress("Asking", done, len(questions))
-        for row, measured in _measure(edition, question).items():
-            for metric, value in measured.items():
-                values[row][metric].append(value)
-    rows = {row: {metric: estimate(found) for metric, found in metrics.items()} for row, metrics in values.items()}
+def evaluate(asked: Sequence[tuple[Edition, LabelledQuestion]], retriever: Retriever, progress: Progress) -> Evaluation:
+    editions = list(dict.fromkeys(edition for edition, _ in asked))
+    notices = [notice.en for notice in limitations(editions, retriever.encoders)]
+    for edition in editions:
+        notices += unknown_labels(edition, [question for own, question in asked if own is edition])
+    rows, turns = [], []
+    for done, (edition, question) in enumerate(asked):
+        progress("Asking", done, len(asked))
+        (ranking,) = retriever.rank(question.window, [Scope(edition)], plan=question.plan)
+        rows.append(_measure_order(ranking, question, retriever))
+        turns.append(dict.fromkeys(("all", *question.groups), _measure_turn(ranking, question, retriever)))
     return Evaluation(
-        corpus=edition.info.name, edition=edition.info.edition, questions=len(questions), rows=rows, notices=notices
+        corpus=", ".join(edition.info.name for edition in editions),
+        edition=", ".join(edition.info.edition for edition in editions),
+        questions=len(asked),
+        rows=_estimates(rows),
+        turns=_estimates(turns),
+        notices=notices,
     )
 
 
-def _measure(edition: Edition, question: LabelledQuestion) -> dict[str, dict[str, float]]:
-    ranking = Ranking(question.window, Scope(edition))
+def _estimates(measured: Iterable[Mapping[str, Measures]]) -> Table:
+    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for rows in measured:
+        for row, measures in rows.items():
+            for metric, value in measures.items():
+                values[row][metric].append(value)
+    return {row: {metric: estimate(found) for metric, found in metrics.items()} for row, metrics in values.items()}
+
+
+def _measure_turn(ranking: Ranking, question: LabelledQuestion, retriever: Retriever) -> Measures:
+    is_firm = ranking.confidence == "firm"
     if not question.grades:
-        return {"default": {"false_answers": ranking.addresses_question}}
-    ranked = ranking.order(_PASSAGES)
-    orders = {
-        "default": list(ranked),
-        "bm25": list(best(ranking.candidates.keywords.scores, _PASSAGES)),
-        "vectors": list(ranking.candidates.cosines)[:_PASSAGES],
-    }
-    rows = {row: _ranking_metrics(edition, order, question.grades) for row, order in orders.items()}
-    rows["default"]["answered"] = ranking.addresses_question
+        return {"unanswerable_answered": bool(ranking.confidence), "unanswerable_firm": is_firm}
+    shown = ranking.related(_SHOWN)
+    right = [fragment for fragment in shown if is_right(fragment, question.grades)]
+    is_first = bool(right) and right[0] == shown[0]
+    measures: Measures = {"first": is_first, "shown": bool(right), "wrongly_silent": not shown, "firm": is_firm}
+    if is_firm:
+        measures["first_when_firm"] = is_first
+    if question.answer and (holder := next((f for f in right if question.answer in f.text), None)):
+        measures["marked_when_shown"] = _marks(question.answer, holder, ranking, retriever)
+    return measures
+
+
+def _measure_order(ranking: Ranking, question: LabelledQuestion, retriever: Retriever) -> dict[str, Measures]:
+    """The order goes on past the fragments shown, as "more passages" does, and is scored even under silence."""
+    if not question.grades:
+        return {"default": {"false_answers": bool(ranking.confidence)}}
+    edition, fragments = ranking.scope.edition, ranking.fragments(_PASSAGES)
+    search = ranking.candidates.whole if ranking.candidates else None
+    rows = {"default": _ranking_metrics([fragment.refs for fragment in fragments], question.grades)}
+    for row, order in {"bm25": search.by_keyword(), "vectors": list(search.nearest)}.items() if search else ():
+        passages = edition.texts.numbered(order[:_PASSAGES])
+        rows[row] = _ranking_metrics([refs_of(passage, edition) for passage in passages], question.grades)
+    rows["default"]["answered"] = bool(ranking.confidence)
     if question.answer:
-        (top,) = score_sentences(ranking.question, ranking.fragments(ranking.order(1)))
-        is_relevant = any(_label(ref, question.grades) in question.grades for ref in top.refs)
-        rows["default"]["marked"] = is_relevant and question.answer in top.text_of(
-            top.sentences[top.best_sentences()[0]]
-        )
+        is_first = bool(fragments) and is_right(fragments[0], question.grades)
+        rows["default"]["marked"] = is_first and _marks(question.answer, fragments[0], ranking, retriever)
     if question.window.previous:
         rows["default"]["follow_up_ndcg@10"] = rows["default"]["ndcg@10"]
     return rows
 
 
-def _ranking_metrics(edition: Edition, order: Sequence[int], grades: Mapping[str, int]) -> dict[str, float]:
-    by_passage = []
-    for passage in map(edition.texts.passage, order):
-        places = places_within(edition.texts.document(passage.document).places, passage.start, passage.end)
-        labels = [_label(place.paragraph, grades) for place in places]
-        # A passage takes one rank, however many list items it holds.
-        by_passage.append([label for label in labels if label in grades] or labels[:1])
-    ranked = list(dict.fromkeys(label for labels in by_passage for label in labels))
+def _marks(answer: str, fragment: Fragment, ranking: Ranking, retriever: Retriever) -> bool:
+    (marked,) = mark(ranking, [fragment], retriever.encoders.reranker(), retriever.weights.sentences)
+    return answer in marked.text_of(marked.sentences[marked.best_sentences()[0]])
+
+
+def _ranking_metrics(order: Sequence[Sequence[str]], grades: Mapping[str, int]) -> Measures:
+    # A passage takes one rank, however many list items it holds.
+    labelled = ([label(ref, grades) for ref in refs] for refs in order)
+    by_passage = [[one for one in labels if one in grades] or labels[:1] for labels in labelled]
+    ranked = list(dict.fromkeys(one for labels in by_passage for one in labels))
     return {
         "ndcg@10": ndcg(ranked, grades, 10),
         "recall@5": recall(ranked, grades, 5),
         "mrr": reciprocal_rank(ranked, grades, 10),
-        "hit@5": any(label in grades for labels in by_passage[:5] for label in labels),
+        "hit@5": any(one in grades for labels in by_passage[:5] for one in labels),
     }
-
-
-def _label(ref: str, grades: Mapping[str, int]) -> str:
-    """A label may name a paragraph, or the section or paper that it is in: `7:1.8`, `7:1` or `7`."""
-    return next((part for part in _enclosing(ref) if part in grades), ref)
-
-
-def _enclosing(ref: str) -> list[str]:
-    return [ref, *(ref[: mark.start()] for mark in re.finditer(r"[:.,](?= ?\w)| ¶", ref))]
-
-
-def _unknown_labels(edition: Edition, questions: Sequence[LabelledQuestion]) -> list[str]:
-    labels = {label for question in questions for label in question.grades}
-    unknown = labels.difference(part for at in edition.texts.places() for part in _enclosing(at.place.paragraph))
-    if not unknown:
-        return []
-    message = (
-        f"{len(unknown)} of {len(labels)} labels, such as '{min(unknown)}', are not references in {edition.info.name}"
-    )
-    if unknown == labels:
-        raise AtlasError(f"{message}. Check the labels, or choose the corpus that they are for with -c.")
-    return [f"{message}, and count as missed."]

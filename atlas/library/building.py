@@ -16,8 +16,8 @@ from atlas.library.storage import FORMAT, KEYWORDS, RECORD, TEXTS, VECTORS, stag
 from atlas.library.texts import write_texts
 from atlas.library.vector_cache import VectorCache, vector_cache
 from atlas.library.vocabulary import choose_vocabulary, write_vocabulary
-from atlas.library.word_index import split_words
 from ingest import Passage, Progress, indexed_text, split_passages
+from ingest.language import split_words
 
 if TYPE_CHECKING:
     from ingest.corpus import Corpus
@@ -40,6 +40,8 @@ def edition_id(corpus: "Corpus", embedder: str) -> str:
         corpus.parts,
     ]
     manifest.append(corpus.source.model_dump())
+    if corpus.places or corpus.names:  # So that a manifest without them keeps the id that it always had.
+        manifest += [corpus.places, corpus.names]
     digest = hashlib.sha256(json.dumps([FORMAT, _INDEXING_VERSION, embedder, manifest]).encode())
     for document in corpus.documents:
         places = [(p.start, p.end, p.paragraph, p.label, p.section, p.sheet) for p in document.places]
@@ -47,8 +49,7 @@ def edition_id(corpus: "Corpus", embedder: str) -> str:
     return digest.hexdigest()[:16]
 
 
-def build_text(folder: Path, corpus: "Corpus", embedder_name: str, progress: Progress) -> None:
-    embedder = Embedder(embedder_name)
+def build_text(folder: Path, corpus: "Corpus", embedder: Embedder, progress: Progress) -> None:
     max_tokens = embedder.max_tokens
     passages: list[Passage] = []
     for done, document in enumerate(corpus.documents):
@@ -63,8 +64,10 @@ def build_text(folder: Path, corpus: "Corpus", embedder_name: str, progress: Pro
         examples=corpus.examples,
         glossary=corpus.glossary,
         parts=corpus.parts,
+        places=corpus.places,
+        names=corpus.names,
         source=corpus.source,
-        embedder=embedder_name,
+        embedder=embedder.name,
         documents=len(corpus.documents),
         paragraphs=sum(len(document.paragraphs()) for document in corpus.documents),
         passages=len(passages),
@@ -91,7 +94,7 @@ def build_vectors(edition: Edition, cache_folder: Path, progress: Progress) -> N
     texts = [edition.texts.text_of(passage) for passage in passages]
     headings = [passage.heading for passage in passages]
     vocabulary = choose_vocabulary(texts, edition.info.language)
-    with staged(edition.folder / VECTORS) as staging, vector_cache(cache_folder, edition.info.embedder) as cache:
+    with staged(edition.folder / VECTORS) as staging, vector_cache(cache_folder, edition.embedder) as cache:
         cache.fill([*texts, *headings], "Embedding passages", progress)
         cache.fill(vocabulary, "Embedding words", progress)
         write_vectors(staging, _passage_vectors(cache, texts, headings, progress), edition.chroma_url)

@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ValidationError, computed_field
 
+from atlas.encoders import Embedder, Encoders
+from atlas.library.headings import Headings
 from atlas.library.keywords import Keywords
+from atlas.library.nomenclature import Nomenclature
+from atlas.library.notation import Notation
 from atlas.library.quotes import Quote, citation, places_within
 from atlas.library.references import References, WideReferenceError
 from atlas.library.storage import (
@@ -49,6 +53,8 @@ class CorpusInfo(BaseModel, frozen=True):
     examples: list[str]
     glossary: dict[str, str] = {}
     parts: dict[str, str] = {}
+    places: dict[str, str] = {}
+    names: list[str] = []
     embedder: str
     documents: int
     paragraphs: int
@@ -66,7 +72,8 @@ class CorpusInfo(BaseModel, frozen=True):
 class Edition:
     """The indexes load when first used: Chroma alone takes a second to import."""
 
-    def __init__(self, folder: Path, chroma_url: str | None) -> None:
+    def __init__(self, folder: Path, chroma_url: str | None, encoders: Encoders | None = None) -> None:
+        self._encoders = encoders or Encoders()
         self.folder = folder
         self.chroma_url = chroma_url
         try:
@@ -76,6 +83,11 @@ class Edition:
         self.texts = Texts(folder / TEXTS)
         self._opening = threading.Lock()
         self._vectors: tuple[int, Vectors] | None = None
+
+    @property
+    def embedder(self) -> Embedder:
+        """The one that made its vectors, whatever the settings now name."""
+        return self._encoders.embedder(self.info.embedder)
 
     @property
     def has_vectors(self) -> bool:
@@ -117,8 +129,21 @@ class Edition:
             raise DamagedIndexError(self.info.name, error) from error
 
     @cached_property
+    def headings(self) -> Headings:
+        return Headings(self.texts.passages(), self.folder.parents[1], lambda: self.embedder)
+
+    @cached_property
+    def nomenclature(self) -> Nomenclature:
+        info = self.info
+        return Nomenclature(info.glossary, info.parts, info.places, info.names).with_catalog(info.title, info.language)
+
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation(self.nomenclature)
+
+    @cached_property
     def references(self) -> References:
-        return References(self.info.name, self.texts.places(), self.texts.titles(), self.info.parts)
+        return References(self.info.name, self.texts.places(), self.texts.titles(), self.notation)
 
     @cached_property
     def word_index(self) -> WordIndex:

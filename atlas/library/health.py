@@ -31,7 +31,7 @@ def _collection_fault(edition: Edition) -> str | None:
         return None
     try:
         found = edition.vectors.count()
-        edition.vectors.nearest(edition.vectors.of(edition.info.passages - 1), 1)
+        edition.vectors.nearest(edition.vectors.of_all([edition.info.passages - 1])[0], 1)
     except DamagedIndexError as error:
         return str(error.__cause__)
     return None if found == edition.info.passages else f"{found} of {edition.info.passages} vectors are there"

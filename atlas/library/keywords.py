@@ -1,7 +1,7 @@
 """An edition's BM25 index."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -9,8 +9,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from atlas.encoders import Floats
-from atlas.library.search_keys import search_keys, words
+from atlas.library.bm25 import K1, Postings, idf
+from ingest.language import search_keys, words
+
+_SHORTEST_COGNATE = 5
 
 
 def write_keywords(folder: Path, texts: Iterable[str], language: str) -> None:
@@ -24,17 +26,9 @@ def write_keywords(folder: Path, texts: Iterable[str], language: str) -> None:
 
     # The library cannot index a passage with no keys, such as a row of dashes.
     passages = [list(chain.from_iterable(map(numbers, words(text) or [""]))) for text in texts]
-    index = bm25s.BM25(k1=1.2)
+    index = bm25s.BM25(k1=K1)
     index.index((passages, vocabulary), show_progress=False)
     index.save(folder, show_progress=False)
-
-
-@dataclass(frozen=True, slots=True)
-class Postings:
-    """The passages that hold a word, and its BM25 score in each."""
-
-    passages: NDArray[np.integer]
-    scores: Floats
 
 
 class Keywords:
@@ -46,16 +40,27 @@ class Keywords:
         self.passages: int = self._index.scores["num_docs"]
 
     def postings(self, word: str) -> Postings:
+        # An older index holds a word with combining marks in pieces, of which the longest stands for it.
+        forms = (word, max(re.split(r"\W", word), key=len))
+        keys = (key for form in forms for key in search_keys(form, self._language))
+        return self.postings_of_key(next((key for key in keys if key in self._index.vocab_dict), ""))
+
+    def postings_of_key(self, key: str) -> Postings:
         """Read from the library's sparse matrix, so that the cost follows the word's uses and not the corpus's size."""
-        matrix, columns = self._index.scores, self._index.vocab_dict
-        column = next((columns[key] for key in search_keys(word, self._language) if key in columns), None)
+        matrix, column = self._index.scores, self._index.vocab_dict.get(key) if key else None
         entries = slice(0) if column is None else slice(*matrix["indptr"][column : column + 2])
-        return Postings(matrix["indices"][entries], matrix["data"][entries])
+        holders = matrix["indices"][entries]
+        return Postings(holders, matrix["data"][entries] / idf(len(holders), self.passages))
+
+    def cognate(self, word: str, language: str) -> str | None:
+        """The key that a word of another language shares with one of these, as anditas does with Andites."""
+        keys = search_keys(word, language) if language != self._language else ()
+        return next((key for key in keys if len(key) >= _SHORTEST_COGNATE and key in self._index.vocab_dict), None)
 
     def with_all_of(self, text: str) -> NDArray[np.bool_]:
         """For each passage, whether it holds every word of the text, the commonest included."""
         wanted = set(words(text))
         held = np.zeros(self.passages, dtype=np.uint16)
         for word in wanted:
-            held[self.postings(word).passages] += 1
+            held[self.postings(word).holders] += 1
         return np.asarray(held == len(wanted))

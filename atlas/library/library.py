@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import ReadWriteLock
 
+from atlas.encoders import Encoders
 from atlas.errors import AtlasError, as_disk_error
 from atlas.library.edition import Edition
 from atlas.library.storage import RECORD, DamagedRecordError, read_versioned
@@ -31,7 +32,8 @@ def corpus_name(name: str) -> str:
 
 
 class Library:
-    def __init__(self, root: Path, chroma_url: str | None = None) -> None:
+    def __init__(self, root: Path, chroma_url: str | None = None, encoders: Encoders | None = None) -> None:
+        self.encoders = encoders or Encoders()
         self.root = root
         self.chroma_url = chroma_url
         self._open: dict[Path, Edition] = {}
@@ -78,7 +80,7 @@ class Library:
         self.close_deleted()
         with self._opening:
             if folder not in self._open:
-                self._open[folder] = Edition(folder, self.chroma_url)
+                self._open[folder] = Edition(folder, self.chroma_url, self.encoders)
             return self._open[folder]
 
     @contextmanager

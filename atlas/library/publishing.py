@@ -53,7 +53,7 @@ class Publisher:
             if folder.exists() and changed_files(folder):
                 self._discard(folder, folder)
             if not folder.exists():
-                building.build_text(folder, corpus, embedder, progress)
+                building.build_text(folder, corpus, self._library.encoders.embedder(embedder), progress)
             edition = self._library.edition(self._name, folder.name)
             built = self._complete(edition, progress, early=before is None)
             self._point_at(folder.name)

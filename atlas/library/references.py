@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import chain, groupby
 
 from atlas.errors import AtlasError
-from atlas.library.search_keys import fold_accents
+from atlas.library.notation import Notation
 from atlas.wording import say
 from ingest import Place, canonical
 from ingest.drafts import SECTION_SEPARATOR
+from ingest.language import fold_accents
 
 _RANGE_MARK = re.compile(r"(?<=[\w\]])(?: ?[-–] ?| (?:to|a|al) )")
-_KIND = re.compile(r"^(?:papers?|documentos?) ", re.IGNORECASE)
 _HEADING_NUMBER = re.compile(r"^\w{1,4}\. ")
 
 
@@ -34,29 +34,32 @@ class WideReferenceError(AtlasError):
 class References:
     """A reference resolves to positions in `places`, which are in the book's order.
 
-    `titles` are the documents', and `parts` the manifest's names for references.
+    `titles` are the documents'.
     """
 
-    def __init__(
-        self, corpus: str, places: Sequence[Located], titles: Mapping[str, str], parts: Mapping[str, str]
-    ) -> None:
+    def __init__(self, corpus: str, places: Sequence[Located], titles: Mapping[str, str], notation: Notation) -> None:
         self._corpus = corpus
         self.places = places
         self._titles = {document: title.casefold() for document, title in titles.items()}
-        self._parts = {fold_accents(name): ref for name, ref in parts.items()}
+        self._notation = notation
+
+    def look_up(self, ref: str) -> list[int]:
+        """Every place that `ref` could mean; none if it is no reference here."""
+        ways = {
+            "ref": (self._named, self._range, self._loose, self._page_with_section, self._titled),
+            "heading": (self._headed,),
+            "page": (self._on_printed_page,),
+        }
+        readings = self._notation.readings(canonical(ref))
+        return next(filter(None, (way(reading.text) for reading in readings for way in ways[reading.kind])), [])
 
     def find(self, ref: str) -> list[int]:
-        """Every place that `ref` could mean."""
-        ref = canonical(ref)
-        meant = self._parts.get(fold_accents(ref), ref)
-        for reading in dict.fromkeys([meant, _KIND.sub("", meant)]):
-            for way in (self._named, self._range, self._loose, self._page_with_section, self._titled):
-                if found := way(reading):
-                    return found
+        if found := self.look_up(ref):
+            return found
         raise AtlasError(
             say(
                 "mistake.reference",
-                ref=ref,
+                ref=canonical(ref),
                 corpus=self._corpus,
                 first=self.places[0].place.label,
                 last=self.places[-1].place.label,
@@ -90,6 +93,34 @@ class References:
         )
         by_title = [n for n, at in enumerate(self.places) if wanted and self._titles[at.document] == wanted]
         return by_title or sorted(chain.from_iterable(unnumbered))
+
+    def _headed(self, opening: str) -> list[int]:
+        """By how a title or a heading opens: `chapter 3` is not `Chapter 30`, nor is `3` the heading `3.1`."""
+        opens = re.compile(rf"{re.escape(opening)}(?![.:]?\w)").match
+        titled = {document for document, title in self._titles.items() if opens(fold_accents(title))}
+        under = [under for heading, under in self._under_headings.items() if opens(fold_accents(heading))]
+        found = [n for n, at in enumerate(self.places) if at.document in titled] or sorted(chain.from_iterable(under))
+        # A number that heads something in several documents names none of them.
+        return found if not opening.isdecimal() or len({self.places[n].document for n in found}) == 1 else []
+
+    def _on_printed_page(self, page: str) -> list[int]:
+        """By the page of a printing that the catalog knows: `1098`, `1098-1099`, or a paragraph of it, `1098.3`."""
+        found = re.fullmatch(r"(\d+)(?:[.:](\d+))?(?:\D+(\d+))?", page)
+        if not found:
+            return []
+        first, last = int(found[2] or found[1]), int(found[3] or found[2] or found[1])
+        if found[2]:
+            return [n for n, at in enumerate(self._printed) if at[0] == int(found[1]) and first <= at[1] <= last]
+        return [n for n, at in enumerate(self._printed) if first <= at[0] <= last]
+
+    @cached_property
+    def _printed(self) -> list[tuple[int, int]]:
+        """For each place, its page and its number on that page."""
+        starts = {ref: at for at, ref in self._notation.nomenclature.pages().items()}
+        printed = [(-1, 0)]
+        for at in self.places if starts else ():
+            printed.append(starts.get(at.place.paragraph) or (printed[-1][0], printed[-1][1] + 1))
+        return printed[1:]
 
     @cached_property
     def _under_headings(self) -> dict[str, list[int]]:

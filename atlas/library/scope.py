@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
@@ -16,21 +17,29 @@ class Scope:
     def __init__(self, edition: Edition, parts: Sequence[str] = ()) -> None:
         self.edition = edition
         self.parts = list(dict.fromkeys(one for part in parts for one in _listed(canonical(part)) if one))
-        positions = {n for part in self.parts for n in edition.references.find(part)}
-        self.spans = self._joined(sorted(positions)) if self.parts else None
+        self._keep({n for part in self.parts for n in edition.references.find(part)} if self.parts else None)
+
+    def narrowed(self, refs: Sequence[str]) -> "Scope":
+        """What it shares with those places, which may be nothing."""
+        if not refs:
+            return self
+        narrower = copy(self)
+        wanted = {n for ref in refs for n in self.edition.references.find(ref)}
+        narrower._keep(wanted if self._positions is None else wanted & self._positions)
+        return narrower
+
+    def _keep(self, positions: set[int] | None) -> None:
+        self._positions = positions
+        self.spans = None if positions is None else self._joined(sorted(positions))
+        vars(self).pop("passages", None)
 
     @cached_property
     def passages(self) -> list[int] | None:
         """Those that reach into the scope; None when it is the whole edition."""
         if self.spans is None:
             return None
-        return [
-            number
-            for number, passage in enumerate(self.edition.texts.passages())
-            if any(
-                span.start < passage.end and passage.start < span.end for span in self.spans.get(passage.document, ())
-            )
-        ]
+        over = self.edition.texts.passages_over
+        return sorted({n for name, spans in self.spans.items() for s in spans for n in over(name, s.start, s.end)})
 
     @property
     def size(self) -> int:

@@ -15,6 +15,7 @@ from typing import Any
 
 import chromadb
 import httpx
+import numpy as np
 from chromadb.config import Settings
 from chromadb.errors import ChromaError, NotFoundError
 
@@ -76,10 +77,11 @@ class Vectors:
         with self._reading():
             return int(self._collection.count())
 
-    def of(self, passage: int) -> Floats:
+    def of_all(self, passages: Sequence[int]) -> Floats:
         with self._reading():
-            vector: Floats = self._collection.get([str(passage)], include=["embeddings"])["embeddings"][0]
-        return vector
+            found = self._collection.get(list(map(str, passages)), include=["embeddings"])
+            row = {int(id_): number for number, id_ in enumerate(found["ids"])}
+            return np.asarray(found["embeddings"], dtype=np.float32)[[row[passage] for passage in passages]]
 
     def nearest(self, vector: Floats, count: int, among: Sequence[int] | None = None) -> dict[int, float]:
         """The closest passages first, each with its cosine."""
@@ -93,7 +95,7 @@ class Vectors:
         try:
             with _reaching(self._server):
                 yield
-        except (ChromaError, ValueError, IndexError) as error:
+        except (ChromaError, ValueError, LookupError) as error:
             if re.search("disk is full|disk I/O|readonly|No space", str(error)):  # Chroma writes even to read.
                 raise AtlasError(say("fault.vectors_need_space", corpus=self._corpus, cause=error)) from error
             raise DamagedIndexError(self._corpus, error) from error

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from atlas.encoders import Floats
-from atlas.library.search_keys import search_keys, words
+from ingest.language import search_keys, words
 
 _WORDS, _VECTORS = "vocabulary.txt", "vocabulary.npy"
 _MOST_WORDS = 20_000
@@ -29,11 +29,11 @@ def write_vocabulary(folder: Path, vocabulary: list[str], vectors: Floats) -> No
 
 class Vocabulary:
     def __init__(self, folder: Path) -> None:
-        self._words = (folder / _WORDS).read_text(encoding="utf-8").split("\n")
+        self.words = (folder / _WORDS).read_text(encoding="utf-8").split("\n")
         self._vectors = np.load(folder / _VECTORS, mmap_mode="r")
 
     def nearest(self, vector: Floats, count: int) -> dict[str, float]:
         """The closest words first, each with its cosine."""
         # Not a matrix product: BLAS threads go on spinning afterwards, and slow the reranker.
         cosines = np.einsum("ij,j->i", self._vectors, vector)
-        return {self._words[index]: float(cosines[index]) for index in np.argsort(-cosines)[:count]}
+        return {self.words[index]: float(cosines[index]) for index in np.argsort(-cosines)[:count]}

@@ -1,6 +1,5 @@
 """Every word of an edition in order, as arrays, so that counting takes no second pass over the text."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import count
@@ -10,21 +9,9 @@ from numpy.typing import NDArray
 
 from ingest import Document, Span
 from ingest.assembly import PARAGRAPH_BREAK
+from ingest.language import split_words
 
 Integers = NDArray[np.intp]
-
-
-def split_words(text: str) -> tuple[list[str], Integers, Integers]:
-    """Runs of letters, digits and combining marks, with their starts and ends."""
-    codes = np.frombuffer(f" {text} ".encode("utf-32-le"), dtype=np.uint32)
-    in_word = np.zeros(codes.max() + 1, dtype=bool)
-    in_word[codes] = True
-    used = np.flatnonzero(in_word)
-    in_word[used] = [unicodedata.category(chr(code))[0] in "LNM" for code in used]
-    mask = in_word[codes]
-    edges = np.flatnonzero(mask[1:] != mask[:-1])
-    words = np.where(mask, codes, np.uint32(ord(" "))).tobytes().decode("utf-32-le").split()
-    return words, edges[::2], edges[1::2]
 
 
 class WordIndex:

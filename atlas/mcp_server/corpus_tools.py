@@ -6,7 +6,8 @@ from pydantic import BaseModel, Field
 
 from atlas import Atlas, AtlasError, CorpusInfo, Quote
 from atlas.concordance import ConcordanceLine
-from atlas.retrieval import WordingReport
+from atlas.rendering.layout import reading_line
+from atlas.retrieval import Confidence, WordingReport
 
 # What is returned goes into the assistant's context, so it comes a page at a time.
 _PAGE_CHARACTERS = 12_000
@@ -22,6 +23,8 @@ class Hit(Quote, frozen=True):
 class Hits(BaseModel):
     fragments: list[Hit]
     notices: list[str]
+    confidence: Confidence | None = None
+    reading: str = ""
 
 
 class Page(Quote, frozen=True):
@@ -42,11 +45,17 @@ class CorpusTools:
         return self._atlas.corpora()
 
     def search(self, question: str, corpora: Corpora, k: Annotated[int, Field(ge=1, le=50)] = 5) -> Hits:
-        """Find the k passages that best answer a question, verbatim. They are the nearest, and may not answer it."""
-        fragments = self._atlas.search(question, corpora, k)
+        """Find the k passages that best answer a question, verbatim.
+
+        confidence is firm or doubtful; if it is null, they are only the nearest and do not answer it.
+        """
+        found = self._atlas.search_and_judge(question, corpora, k)
+        reading = reading_line(found.queries, has_previous=False)
         return Hits(
-            fragments=[Hit(**fragment.model_dump()) for fragment in fragments],
-            notices=self._atlas.search_notices(corpora),
+            fragments=[Hit(**fragment.model_dump()) for fragment in found.fragments],
+            notices=found.notices,
+            confidence=found.confidence,
+            reading=reading.en if reading else "",
         )
 
     def read(self, corpus: str, ref: str, offset: Offset = 0) -> Page:

@@ -1,18 +1,17 @@
-"""BM25 over short texts.
+"""The keyword index of a notebook, kept in memory.
 
 bm25s would score every word of every text again at each new note, which takes half a second at 10,000 notes.
 Here only the question's words are scored, when they are asked.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from atlas.encoders import Floats
+from atlas.library.bm25 import K1, KeywordMatch, Postings, any_of, match
 
 # Single sentences differ little in length, so length counts for less than is usual.
-_K1, _B = 1.2, 0.4
+_B = 0.4
 # In a smaller store every word would look common.
 _SMALLEST_STORE = 30
 
@@ -24,23 +23,17 @@ class Keywords:
         self._numbers: dict[str, int] = {}
         self._keys = np.array([self._numbers.setdefault(key, len(self._numbers)) for keys in texts for key in keys])
         self._holders = np.repeat(np.arange(len(texts)), lengths)
-        self._saturation = _K1 * (1 - _B + _B * lengths / (lengths.mean() or 1))
+        self._saturation = K1 * (1 - _B + _B * lengths / (lengths.mean() or 1))
 
     def has_any(self, keys: Sequence[str]) -> bool:
         return any(key in self._numbers for key in keys)
 
-    def match(self, asked: Sequence[Sequence[str]]) -> tuple[Floats, Floats]:
-        """Each text's score, and the share of the question's idf mass that it holds. A word is any of its keys."""
+    def match(self, asked: Sequence[Sequence[str]]) -> KeywordMatch:
+        """A word is any of its keys."""
         size = len(self._saturation)
-        scores, covered = np.zeros((2, size), dtype=np.float32)
-        mass = 0.0
-        for alternatives in asked:
-            uses = np.zeros(size)
-            for number in (self._numbers[key] for key in alternatives if key in self._numbers):
-                uses = np.maximum(uses, np.bincount(self._holders[self._keys == number], minlength=size))
-            holders = np.count_nonzero(uses)
-            idf = math.log1p((max(size, _SMALLEST_STORE) - holders + 0.5) / (holders + 0.5))
-            scores += idf * uses / (uses + self._saturation)
-            covered += idf * (uses > 0)
-            mass += idf
-        return scores, covered / (mass or 1)
+        words = [any_of([(self._postings(key), 1) for key in keys if key in self._numbers], size) for keys in asked]
+        return match(words, size, as_if=_SMALLEST_STORE)
+
+    def _postings(self, key: str) -> Postings:
+        holders, uses = np.unique(self._holders[self._keys == self._numbers[key]], return_counts=True)
+        return Postings(holders, uses / (uses + self._saturation[holders]))

@@ -53,7 +53,8 @@ class Ranking:
 
     def best(self, query: Query, count: int, *, closely: bool = False) -> dict[str, float]:
         """Scores by id, best first, from 0 to 1 within this store. `closely` asks for a closer relation."""
-        keywords, coverage = self._keywords.match(query.keys)
+        matched = self._keywords.match(query.keys)
+        keywords, coverage = matched.scores, matched.coverage
         cosines = np.full(len(self._ids), _UNRELATED_COSINE, dtype=np.float32)
         # Unlike a matrix product, einsum starts no threads, which stall while the cores are busy.
         cosines[self._embedded] = np.einsum("ij,j->i", self._vectors.reshape(-1, len(query.vector)), query.vector)

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from atlas.library.search_keys import fold_accents
 from atlas.notebook.words import LISTS
+from ingest.language import fold_accents
 
 _ARTICLES = frozenset(LISTS["sameness"]["articles"].split())
 _NEGATIONS = frozenset(fold_accents(LISTS["sameness"]["negations"]).split())

@@ -6,10 +6,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-from atlas.library.common_words import function_words, likelihoods
-from atlas.library.search_keys import fold_accents, search_keys, words
 from atlas.wording import Language
-from ingest.language import word_frequency
+from ingest import language as general
+from ingest.language import fold_accents, search_keys, word_frequency
 
 LISTS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
 LANGUAGES: dict[str, str] = LISTS["languages"]
@@ -18,14 +17,11 @@ _WORD_IN_MID_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
 
 
 def language_of(text: str) -> str:
-    likelihood = likelihoods(text, LANGUAGES)
-    return max(likelihood, key=likelihood.__getitem__)
+    return general.language_of(text, dict.fromkeys(LANGUAGES, 0.0))
 
 
 def content_words(text: str) -> list[str]:
-    language = language_of(text)
-    skipped = function_words(language, LISTS["function_words"][language])
-    return [word for word in words(text) if fold_accents(word) not in skipped]
+    return general.content_words(text, language_of(text))
 
 
 def wording_language(text: str) -> Language:

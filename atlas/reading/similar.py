@@ -1,6 +1,5 @@
 """Passages that are close in meaning to a given one, in its own corpus or another."""
 
-from atlas.encoders import Embedder
 from atlas.errors import AtlasError
 from atlas.library import Edition, Quote
 from atlas.retrieval.fragments import Fragment, fragment_at
@@ -13,6 +12,6 @@ def similar_passages(quote: Quote, edition: Edition, count: int) -> list[Fragmen
         raise AtlasError(say("mistake.no_vectors", corpus=edition.info.name))
     is_own = (quote.corpus, quote.edition) == (edition.info.name, edition.info.edition)
     itself = edition.texts.passages_over(quote.document, quote.start, quote.end) if is_own else []
-    vector = Embedder(edition.info.embedder).embed_passages([quote.text])[0]
+    vector = edition.embedder.embed_passages([quote.text])[0]
     nearest = [pair for pair in edition.vectors.nearest(vector, count + len(itself)).items() if pair[0] not in itself]
     return [fragment_at(edition, number, cosine, {"vector": cosine}) for number, cosine in nearest[:count]]

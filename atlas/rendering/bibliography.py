@@ -24,6 +24,7 @@ _LATEX = str.maketrans(
 class _Entry:
     used: EditionUsed
     quotes: list[Quote]
+    doubtful: set[str]
 
     @property
     def title(self) -> str:
@@ -31,7 +32,10 @@ class _Entry:
 
     @property
     def note(self) -> str:
-        refs = dict.fromkeys(quote.ref for quote in sorted(self.quotes, key=lambda quote: quote.start))
+        refs = dict.fromkeys(
+            quote.ref + " (doubtful)" * (quote.ref in self.doubtful)
+            for quote in sorted(self.quotes, key=lambda quote: quote.start)
+        )
         return f"Quoted at {'; '.join(refs)}. Atlas corpus {self.used.corpus}, edition {self.used.edition}"
 
 
@@ -82,8 +86,11 @@ def _entries(turns: Sequence[Turn]) -> list[_Entry]:
     entries: dict[tuple[str, str, str], _Entry] = {}
     for turn in turns:
         for quote in turn.distinct_quotes():
-            new = _Entry(turn.edition_of(quote.corpus), [])
-            entries.setdefault((quote.corpus, quote.edition, quote.document), new).quotes.append(quote)
+            new = _Entry(turn.edition_of(quote.corpus), [], set())
+            entry = entries.setdefault((quote.corpus, quote.edition, quote.document), new)
+            entry.quotes.append(quote)
+            if turn.confidence == "doubtful":
+                entry.doubtful.add(quote.ref)
     return list(entries.values())
 
 

@@ -67,6 +67,8 @@ def _environment(language: Language, *, in_app: bool) -> Environment:
         marked_runs=layout.marked_runs,
         place=layout.place,
         receipt_panels=layout.receipt_panels,
+        speaking_order=layout.speaking_order,
+        turn_reading=layout.turn_reading,
         term_summary=layout.term_summary,
         with_reference=layout.with_reference,
         wording_summary=layout.wording_summary,

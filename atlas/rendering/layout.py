@@ -1,10 +1,10 @@
 """What every presentation of a turn says alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from atlas.library import Quote
-from atlas.retrieval import TermReport, WordingReport
+from atlas.retrieval import Confidence, Query, TermReport, WordingReport
 from atlas.turn import Turn
 from atlas.wording import Language, Localized, say
 from ingest.drafts import SECTION_SEPARATOR
@@ -30,6 +30,40 @@ def receipt_panels(turn: Turn) -> list[str]:
     """Each is a macro of `receipt.html`."""
     attached = ["notebook"] if turn.receipt.notebook else []
     return ["window", "corpora", "scores", "mode", *attached, "request", "reply", "cost", "not_sent"]
+
+
+def reading_line(queries: Sequence[Query], *, has_previous: bool) -> Localized | None:
+    """How the question was understood. Turns saved before Atlas recorded that have none."""
+    query = next((query for query in queries if query.places), queries[0]) if queries else None
+    if query is None:
+        return None
+    places = "; ".join(query.places)
+    if query.opens and not query.missing:
+        line = say("reading.opened", places=places) if places else say("reading.opened_book")
+    else:
+        told = "" if query.follows else query.context
+        line = say("reading.searched", question=f"{told} {query.question}".strip() or "; ".join(query.missing))
+        line = say("reading.inside", reading=line, places=places) if places else line
+    replaced = {typed: meant for one in queries for typed, meant in (one.mended | one.terms).items()}
+    if replaced:
+        line = say("reading.with_words", reading=line, words=", ".join(map(" → ".join, replaced.items())))
+    if query.follows:
+        return say("reading.follows", reading=line, context=query.context)
+    return say("reading.new_subject", reading=line) if has_previous else line
+
+
+def turn_reading(turn: Turn) -> Localized | None:
+    return reading_line(turn.receipt.queries, has_previous=bool(turn.previous))
+
+
+def confidence_line(confidence: Confidence) -> Localized:
+    word, meaning = say(f"confidence.{confidence}"), say(f"confidence.{confidence}_means")
+    return Localized(en=f"{word.en}. {meaning.en}", es=f"{word.es}. {meaning.es}")
+
+
+def speaking_order(turn: Turn) -> list[str]:
+    """The corpora in the order of their fragments, which puts a clearly weaker one last."""
+    return list(dict.fromkeys([*(fragment.corpus for fragment in turn.fragments), *turn.corpora]))
 
 
 def is_only_marks(turn: Turn) -> bool:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from atlas.library import Quote
 from atlas.rendering.inert import as_json, printable
-from atlas.rendering.layout import term_summary, wording_summary
+from atlas.rendering.layout import confidence_line, term_summary, turn_reading, wording_summary
 from atlas.turn import Turn
 from atlas.wording import Language, say
 
@@ -30,6 +30,10 @@ def _answer(turn: Turn, language: Language) -> Iterator[str]:
     yield escaped(f"{turn.created:%Y-%m-%d %H:%M} UTC · {turn.mode} · {', '.join(turn.corpora)} · {status}")
     if turn.previous:
         yield f"{say('turn.after')[language]} {escaped(turn.previous)}"
+    if reading := turn_reading(turn):
+        yield escaped(reading[language])
+    if turn.confidence:
+        yield f"**{confidence_line(turn.confidence)[language]}**"
     yield from (escaped(notice[language]) for notice in turn.localized_notices)
     for term in turn.terms:
         yield escaped(f"{term.corpus}: {term_summary(term)[language]} {say('term.first_use')[language]}:")
@@ -47,6 +51,9 @@ def _answer(turn: Turn, language: Language) -> Iterator[str]:
     if turn.fragments:
         yield f"### {say('turn.fragments')[language]}"
         yield from map(_quotation, turn.fragments)
+    if turn.nearest:
+        yield f"### {say('turn.nearest')[language]}"
+        yield from map(_quotation, turn.nearest)
 
 
 def _receipt(turn: Turn, language: Language) -> Iterator[str]:

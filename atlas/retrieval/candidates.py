@@ -1,87 +1,153 @@
-"""The first stage: keywords and vectors, fused."""
+"""Gathers the passages worth measuring: what each text finds by keyword, by vector and by heading."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, compress, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
-from atlas.encoders import Embedder, Floats
-from atlas.library import Edition, Scope
-from atlas.retrieval.glossary import with_own_terms
-from atlas.retrieval.keywords import KeywordMatch, match_keywords
-from atlas.retrieval.questions import as_question, question_language
+from atlas.encoders import Floats
+from atlas.library import Scope
+from atlas.library.bm25 import KeywordMatch, match
+from atlas.retrieval.keywords import Keyword, keywords_of
+from atlas.retrieval.phrases import bare, phrase_pattern
+from atlas.retrieval.questions import Query
+from ingest import Passage
+from ingest.language import content_words
 
 POOL = 100
-_KEYWORD_WEIGHT = 0.5
-_COVERAGE_WEIGHT = 0.3
+_HEADINGS, _UNDER_A_HEADING = 5, 2
+_PHRASE_CANDIDATES, _PHRASE_HOLDERS = 300, 14
+# A credit line in square brackets, or a number on its own.
+_APPARATUS = re.compile(r"\[[^\[\]]*\]\.?|[\W\d]*")
 
-Scores = dict[int, float]
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """What one text finds in a scope. `nearest` has cosines, the best first; `headings` has one for each section."""
+
+    text: str
+    keywords: list[Keyword]
+    match: KeywordMatch
+    vector: Floats | None
+    nearest: dict[int, float]
+    headings: Floats
+
+    def by_keyword(self, count: int = POOL) -> list[int]:
+        return highest(self.match.scores, count)
 
 
 @dataclass(frozen=True, slots=True)
 class Candidates:
-    """`fused` and `cosines` hold only the passages in the pool, best first."""
+    """Passages, by their `numbers`, with the searches that found them.
 
-    fused: Scores
-    keywords: KeywordMatch
-    cosines: Scores
-
-
-def find_candidates(question: str, scope: Scope, pool: int = POOL) -> Candidates:
-    """A weighted sum, in which keywords count by how much of the question one passage holds.
-
-    So they fade out when the words do not match, where rank fusion would let noise in.
+    `whole` is for the question with what it leans on, `own` for the question alone, and `planned` for a plan's lines.
+    `verbatim` hold the question word for word.
     """
-    edition = scope.edition
-    keywords = match_keywords(with_own_terms(question, edition.info.glossary), question_language(question), scope)
-    by_keyword = best(keywords.scores, pool)
-    if not edition.has_vectors:
-        # A search never comes back empty, so the opening passages fill the places left.
-        opening = dict.fromkeys(islice(scope.passages or range(scope.size), pool), 0.0)
-        return Candidates(mixed((1, _stretched(by_keyword, 0)), (0, opening)), keywords, {})
-    vector = Embedder(edition.info.embedder).embed_question(for_models(question, edition))
-    cosines = edition.vectors.nearest(vector, pool, scope.passages)
-    most_covered = float(keywords.coverage.max())
-    weight = _KEYWORD_WEIGHT * most_covered**0.5
-    # Passages with none of the words score zero, and belong to a pool that matches do not fill.
-    floor = 0 if len(by_keyword) < min(POOL, scope.size) else None
-    # BM25 rewards one word repeated, and this the holding of all of them.
-    lacking = {number: most_covered - float(keywords.coverage[number]) for number in cosines | by_keyword}
-    fused = mixed(
-        (1 - weight, _stretched(cosines)), (weight, _stretched(by_keyword, floor)), (-_COVERAGE_WEIGHT, lacking)
+
+    query: Query
+    scope: Scope
+    whole: Search
+    own: Search
+    planned: list[Search]
+    numbers: NDArray[np.intp]
+    passages: list[Passage]
+    texts: list[str]
+    vectors: Floats | None
+    verbatim: list[int]
+
+    def cosines(self, search: Search) -> Floats:
+        if self.vectors is None or search.vector is None:
+            return np.zeros(len(self.numbers), dtype=np.float32)
+        return np.asarray(np.einsum("ij,j->i", self.vectors, search.vector))
+
+
+class Searcher:
+    """Searches one scope, and each text once: the readings of a question share theirs."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.search = lru_cache(maxsize=None)(self._search)
+
+    def _search(self, text: str, language: str) -> Search:
+        edition, inside = self.scope.edition, self.scope.passages
+        keywords = keywords_of(text, language, edition)
+        matched = match([keyword.postings for keyword in keywords], edition.info.passages)
+        if inside is not None:
+            mask = np.isin(np.arange(edition.info.passages), inside)
+            matched = KeywordMatch(matched.scores * mask, matched.coverage * mask, matched.mass)
+        if not edition.has_vectors:
+            return Search(text, keywords, matched, None, {}, np.zeros(len(edition.headings.texts), dtype=np.float32))
+        vector = edition.embedder.embed_question(text)
+        nearest = edition.vectors.nearest(vector, POOL, inside)
+        return Search(text, keywords, matched, vector, nearest, edition.headings.cosines(vector))
+
+
+def gather(query: Query, searcher: Searcher) -> Candidates:
+    scope, edition = searcher.scope, searcher.scope.edition
+    whole, own = (searcher.search(text, query.language) for text in (query.texts[0], query.texts[-1]))
+    planned = [searcher.search(text, edition.info.language) for text in query.planned]
+    verbatim = _holding(query, own, scope)
+    found = chain(
+        verbatim,
+        *(chain(search.nearest, search.by_keyword(), _under_headings(search, scope)) for search in (whole, *planned)),
+        islice(own.nearest, POOL // 4),
+        own.by_keyword(POOL // 4),
+        # A search never comes back empty, even with no vectors and no word in common.
+        () if whole.nearest else islice(scope.passages or range(scope.size), POOL),
     )
-    return Candidates(fused, keywords, cosines)
+    numbers = sorted(set(found))
+    passages = edition.texts.numbered(numbers)
+    texts = list(map(edition.texts.text_of, passages))
+    wanted = [number in verbatim or not is_apparatus(text) for number, text in zip(numbers, texts, strict=True)]
+    if any(wanted):
+        numbers, passages, texts = (
+            [*compress(numbers, wanted)],
+            [*compress(passages, wanted)],
+            [*compress(texts, wanted)],
+        )
+    vectors = edition.vectors.of_all(numbers) if whole.nearest else None
+    return Candidates(query, scope, whole, own, planned, np.array(numbers), passages, texts, vectors, verbatim)
 
 
-def for_models(question: str, edition: Edition) -> str:
-    """The question as the embedder and the reranker read it."""
-    return with_own_terms(as_question(question), edition.info.glossary)
+def is_apparatus(text: str) -> bool:
+    return bool(_APPARATUS.fullmatch(text))
 
 
-def best(scores: Floats, count: int) -> Scores:
-    """The highest of the scores above zero, by passage; ties go to the earlier one."""
+def highest(scores: Floats, count: int) -> list[int]:
+    """Where the highest of the scores above zero are; ties go to the earlier one."""
     scoring = np.flatnonzero(scores > 0)
     if len(scoring) > count:
         scoring = scoring[scores[scoring] >= np.partition(scores[scoring], -count)[-count]]
-    ordered = scoring[np.argsort(-scores[scoring], kind="stable")[:count]]
-    return dict(zip(ordered.tolist(), scores[ordered].tolist(), strict=True))
+    return list(scoring[np.argsort(-scores[scoring], kind="stable")[:count]].tolist())
 
 
-def mixed(*parts: tuple[float, Scores]) -> Scores:
-    """The weighted sum, best first; ties keep the order in which the parts name them."""
-    total: Scores = {}
-    for weight, scores in parts:
-        for number, score in scores.items():
-            total[number] = total.get(number, 0) + weight * score
-    return highest(total)
+def _under_headings(search: Search, scope: Scope) -> Sequence[int]:
+    """The opening passages of the sections whose headings are closest."""
+    first = scope.edition.headings.first
+    opening = [
+        int(first[section]) + step
+        for section in highest(search.headings, _HEADINGS)
+        for step in range(_UNDER_A_HEADING)
+    ]
+    inside = range(scope.size) if scope.passages is None else scope.passages
+    return [number for number in opening if number in inside]
 
 
-def highest(scores: Scores, count: int | None = None) -> Scores:
-    return dict(sorted(scores.items(), key=lambda pair: -pair[1])[:count])
-
-
-def _stretched(scores: Scores, floor: float | None = None) -> Scores:
-    """From 0 for the pool's last to 1 for its first, however many more were asked for."""
-    pool = list(scores.values())[:POOL] or [0.0]
-    low = pool[-1] if floor is None else floor
-    return {number: max(0.0, (score - low) / (pool[0] - low or 1)) for number, score in scores.items()}
+def _holding(query: Query, search: Search, scope: Scope) -> list[int]:
+    phrase = query.phrase or ("" if "?" in query.question else bare(query.question))
+    if not (query.phrase or content_words(phrase, query.language)):
+        return []
+    edition = scope.edition
+    has_the_words = edition.keywords.with_all_of(phrase)
+    if scope.passages is not None:
+        has_the_words &= np.isin(np.arange(len(has_the_words)), scope.passages)
+    numbers = highest((1 + search.match.scores) * has_the_words, _PHRASE_CANDIDATES)
+    if not numbers:
+        return []
+    pattern = re.compile(phrase_pattern(phrase), re.IGNORECASE)
+    found = (pattern.search(edition.texts.text_of(passage)) for passage in edition.texts.numbered(numbers))
+    return list(islice(compress(numbers, found), _PHRASE_HOLDERS))

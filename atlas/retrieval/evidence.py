@@ -1,45 +1,58 @@
-"""A window and some corpora to fragments, or to none."""
+"""Rankings to what a search returns and what a turn shows."""
 
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from atlas.encoders import Embedder, Reranker
-from atlas.library import CorpusInfo, Edition, Quote, Scope
-from atlas.retrieval.candidates import POOL
+from atlas.encoders import Encoders, Reranker
+from atlas.library import CorpusInfo, Edition, Quote
 from atlas.retrieval.fragments import Fragment
-from atlas.retrieval.phrases import bare
-from atlas.retrieval.questions import Dependence, dependence, question_language
+from atlas.retrieval.judging import Confidence
+from atlas.retrieval.marking import mark
+from atlas.retrieval.notices import reading_notices, silence_notices
+from atlas.retrieval.questions import Query
 from atlas.retrieval.ranking import Ranking
-from atlas.retrieval.terms import TermReport, look_up_term, named_term, term_asked_about
+from atlas.retrieval.retriever import Retriever
+from atlas.retrieval.terms import TermReport, look_up_term, term_asked_about
 from atlas.retrieval.window import Window
-from atlas.retrieval.wordings import WordingReport, check_wording, heading_with
+from atlas.retrieval.wordings import WordingReport, check_wording
 from atlas.wording import Localized, say
-from modes import Lookup, Retrieval
+from modes import Retrieval
 
-# A fragment is shown if it scores as related, or is nearly as good as the best there is.
-_RELATED = 0.075
-_NEARLY_AS_GOOD = 0.6
-_QUESTION_PENALTY = 3.0
+_NEAREST = 3
+# A doubtful corpus goes after the others if its best score is less than this share of theirs.
+_CLEARLY_WEAKER = 0.5
 
 
 @dataclass(slots=True)
 class Evidence:
-    """All that retrieval found for one window. Fragments are grouped by corpus, best first."""
+    """All that retrieval found for one window. Fragments are grouped by corpus, best first.
+
+    `confidences` has each corpus that is not silent. `term` is the one asked about, if any was recognised.
+    """
 
     window: Window
     editions: list[CorpusInfo]
     retrieval: Retrieval
-    searched_with_previous: bool
+    queries: list[Query]
     notices: list[Localized]
     within: dict[str, list[str]]
     fragments: list[Fragment] = field(default_factory=list)
-    silent: list[str] = field(default_factory=list)
+    nearest: list[Fragment] = field(default_factory=list)
+    confidences: dict[str, Confidence] = field(default_factory=dict)
+    term: str | None = None
     terms: list[TermReport] = field(default_factory=list)
     wordings: list[WordingReport] = field(default_factory=list)
-    lookup_notices: dict[Lookup, list[Localized]] = field(default_factory=dict)
+    follows: bool | None = None
     seconds: float = 0.0
+
+    @property
+    def silent(self) -> list[str]:
+        return [info.name for info in self.editions if info.name not in self.confidences]
+
+    @property
+    def confidence(self) -> Confidence | None:
+        return best_confidence(self.confidences.values())
 
     def by_corpus(self) -> dict[str, list[Fragment]]:
         grouped: dict[str, list[Fragment]] = {}
@@ -48,121 +61,88 @@ class Evidence:
         return grouped
 
 
-def search(window: Window, scopes: Sequence[Scope], count: int, *, rerank: bool) -> list[Fragment]:
+def best_confidence(confidences: Iterable[Confidence | None]) -> Confidence | None:
+    given = set(confidences)
+    return "firm" if "firm" in given else "doubtful" if "doubtful" in given else None
+
+
+def search(rankings: Sequence[Ranking], count: int) -> list[Fragment]:
     """Corpora that address the question take turns, so that a large one cannot crowd out a small one."""
-    taking_turns: list[list[Fragment]] = []
-    others: list[Fragment] = []
-    for scope in scopes:
-        ranking = Ranking(window, scope, max(count, POOL))
-        top = ranking.fragments(ranking.order(count) if rerank else ranking.unread_order(count))
-        if not rerank or len(scopes) == 1 or ranking.addresses_question:
-            taking_turns.append(top)
-        else:
-            others += top
-    in_turns = [fragment for turn in zip_longest(*taking_turns) for fragment in _best_first(filter(None, turn))]
-    return _best_first([*in_turns, *_best_first(others)][:count])
+    addressing = [ranking for ranking in rankings if ranking.confidence] or rankings
+    turns = zip_longest(*(ranking.fragments(count) for ranking in addressing))
+    fragments = [fragment for turn in turns for fragment in _best_first(filter(None, turn))]
+    if len(fragments) < count and len(addressing) < len(rankings):
+        fragments += _best_first(f for ranking in rankings if not ranking.confidence for f in ranking.fragments(count))
+    return _best_first(fragments[:count])
+
+
+def continued(
+    rankings: Sequence[Ranking], shown: Sequence[Fragment], count: int, skip: int, retriever: Retriever
+) -> list[Fragment]:
+    """The fragments that come after those shown, with their sentences marked. Corpora take turns."""
+    turns = zip_longest(*([(ranking, f) for f in ranking.fragments(skip + count, shown)] for ranking in rankings))
+    wanted = [pair for turn in turns for pair in turn if pair][skip : skip + count]
+    reranker, weights = retriever.encoders.reranker(), retriever.weights.sentences
+    return [mark(ranking, [fragment], reranker, weights)[0] for ranking, fragment in wanted]
+
+
+def gather_evidence(
+    window: Window, rankings: Sequence[Ranking], retrieval: Retrieval, retriever: Retriever
+) -> Evidence:
+    """Each corpus answers on its own, and each may be silent."""
+    editions, reranker = [ranking.scope.edition for ranking in rankings], retriever.encoders.reranker()
+    evidence = Evidence(
+        window,
+        [edition.info for edition in editions],
+        retrieval,
+        [ranking.query for ranking in rankings],
+        notices=limitations(editions, retriever.encoders) + reading_notices(rankings),
+        within={ranking.query.corpus: ranking.scope.parts for ranking in rankings if ranking.scope.parts},
+    )
+    shown = {}
+    for ranking in rankings:
+        ranked = ranking.related(retrieval.fragments)
+        found = _look_up(evidence, ranking, ranked, reranker)
+        if fragments := _with_passages_of(found, ranked, ranking, retrieval.fragments):
+            shown[ranking.query.corpus] = mark(ranking, fragments, reranker, retriever.weights.sentences)
+            evidence.confidences[ranking.query.corpus] = "firm" if found else ranking.confidence or "doubtful"
+    best = {name: max(fragment.score for fragment in fragments) for name, fragments in shown.items()}
+    weaker = {n for n in shown if evidence.confidences[n] != "firm" and best[n] < _CLEARLY_WEAKER * max(best.values())}
+    evidence.fragments = [fragment for name in sorted(shown, key=weaker.__contains__) for fragment in shown[name]]
+    evidence.nearest = [] if shown else search(rankings, _NEAREST)
+    evidence.notices += silence_notices(evidence.editions, evidence.confidences)
+    return evidence
+
+
+def limitations(editions: Sequence[Edition], encoders: Encoders) -> list[Localized]:
+    """Whatever makes a search of these editions less than it should be."""
+    unfinished = [say("notice.keywords_only", corpus=e.info.name) for e in editions if not e.has_vectors]
+    slow = [encoders.reranker().notice, *(edition.embedder.notice for edition in editions if edition.has_vectors)]
+    return unfinished + list(dict.fromkeys(filter(None, slow)))
 
 
 def _best_first(fragments: Iterable[Fragment]) -> list[Fragment]:
     return sorted(fragments, key=lambda fragment: -fragment.score)
 
 
-def gather_evidence(window: Window, scopes: Sequence[Scope], retrieval: Retrieval) -> Evidence:
-    """Each corpus is searched on its own, and each may be silent."""
-    started = time.perf_counter()
-    editions = [scope.edition for scope in scopes]
-    evidence = Evidence(
-        window,
-        [edition.info for edition in editions],
-        retrieval,
-        searched_with_previous=dependence(window) is not Dependence.NONE,
-        notices=limitations(editions),
-        within={scope.edition.info.name: scope.parts for scope in scopes if scope.parts},
-    )
-    evidence.notices += [
-        say("notice.within", corpus=name, parts="; ".join(parts)) for name, parts in evidence.within.items()
-    ]
-    for scope in scopes:
-        ranking = Ranking(window, scope)
-        ranked = _related(ranking, retrieval.fragments) if ranking.addresses_question else []
-        found = _look_up_wording(evidence, scope) if "wording" in retrieval.lookups else []
-        if "term" in retrieval.lookups:
-            found += _look_up_term(evidence, scope, ranked)
-        if fragments := _with_passages_of(found, ranked, ranking, retrieval.fragments):
-            evidence.fragments += score_sentences(ranking.question, fragments)
-        else:
-            evidence.silent.append(scope.edition.info.name)
-    if evidence.fragments:
-        silent = (info for info in evidence.editions if info.name in evidence.silent)
-        named = (info.name if info.title == info.name else f"{info.title} ({info.name})" for info in silent)
-        evidence.notices += [say("notice.silent", corpus=name) for name in named]
-    elif window.previous and dependence(window) is not Dependence.FULL:
-        evidence.notices.append(say("notice.judged_alone"))
-    evidence.seconds = time.perf_counter() - started
-    return evidence
-
-
-def limitations(editions: Sequence[Edition]) -> list[Localized]:
-    """Whatever makes a search of these editions less than it should be."""
-    unfinished = [say("notice.keywords_only", corpus=e.info.name) for e in editions if not e.has_vectors]
-    slow = [Reranker().notice, *(Embedder(e.info.embedder).notice for e in editions if e.has_vectors)]
-    return unfinished + list(dict.fromkeys(filter(None, slow)))
-
-
-def score_sentences(question: str, fragments: Sequence[Fragment]) -> list[Fragment]:
-    texts = [fragment.text_of(sentence) for fragment in fragments for sentence in fragment.sentences]
-    # A text that repeats the question looks most relevant of all, and answers nothing.
-    logits = zip(texts, map(float, Reranker().score(question, texts)), strict=True)
-    scores = iter([round(logit - _QUESTION_PENALTY * text.rstrip("\"”»’'").endswith("?"), 2) for text, logit in logits])
-    return [
-        fragment.model_copy(
-            update={"sentences": [s.model_copy(update={"score": next(scores)}) for s in fragment.sentences]}
-        )
-        for fragment in fragments
-    ]
-
-
-def _related(ranking: Ranking, count: int) -> list[Fragment]:
-    scores = ranking.order(count, read_all=True)
-    floor = min(_RELATED, max(scores.values()) * _NEARLY_AS_GOOD)
-    return ranking.fragments({number: score for number, score in scores.items() if score >= floor})
-
-
-def _look_up_wording(evidence: Evidence, scope: Scope) -> list[Quote]:
-    edition = scope.edition
-    question, corpus = evidence.window.current, edition.info.name
-    report = check_wording(question, scope)
-    evidence.wordings.append(report)
-    notices = evidence.lookup_notices.setdefault("wording", [])
-    if report.checked != (bare(question) or question):
-        notices.append(say("notice.only_quoted", wording=report.checked))
-    if report.verdict != "exact" and (ref := heading_with(report.checked, edition)):
-        notices.append(say("notice.in_heading", corpus=corpus, ref=ref))
-    elif report.verdict == "absent" and question_language(report.checked) != edition.info.language:
-        notices.append(say("notice.other_language", corpus=corpus))
-    return [match.quote for match in report.matches]
-
-
-def _look_up_term(evidence: Evidence, scope: Scope, ranked: Sequence[Fragment]) -> list[Quote]:
-    window, corpus = evidence.window, scope.edition.info.name
-    leans = dependence(window) is Dependence.FULL and not named_term(window.current)
-    question = window.previous if window.previous and leans else window.current
-    asked = term_asked_about(question)
-    report = look_up_term(asked, question, scope, ranked) if asked else None
-    notices = evidence.lookup_notices.setdefault("term", [])
-    if report is None:
-        if ranked:
-            notices.append(say("notice.term_absent", term=asked, corpus=corpus) if asked else say("notice.no_term"))
-        return []
-    evidence.terms.append(report)
-    if not report.definitions:
-        notices.append(say("notice.term_undefined", term=report.term, corpus=corpus))
-    return report.definitions or ([] if ranked else [report.first_use])
+def _look_up(evidence: Evidence, ranking: Ranking, ranked: Sequence[Fragment], reranker: Reranker) -> list[Quote]:
+    """Scans the whole text for what the mode needs besides the ranking."""
+    found = []
+    if "wording" in evidence.retrieval.lookups:
+        evidence.wordings.append(check_wording(evidence.window.current, ranking.scope))
+        found += [match.quote for match in evidence.wordings[-1].matches]
+    if "term" in evidence.retrieval.lookups and ranking.scores and (term := term_asked_about(ranking.query)):
+        evidence.term = term
+        if report := look_up_term(term, ranking.query, ranking.scope, ranked, reranker):
+            evidence.terms.append(report)
+            found += report.definitions or ([] if ranked else [report.first_use])
+    return found
 
 
 def _with_passages_of(quotes: Sequence[Quote], ranked: list[Fragment], ranking: Ranking, count: int) -> list[Fragment]:
     """What a lookup found comes first, and is never cut; ranked fragments fill the places left."""
-    texts = ranking.edition.texts
+    texts = ranking.scope.edition.texts
     numbers = dict.fromkeys(n for quote in quotes for n in texts.passages_over(quote.document, quote.start, quote.end))
-    others = [fragment for fragment in ranked if fragment.passage not in numbers]
-    return [*ranking.fragments(ranking.scored(list(numbers))), *others[: max(0, count - len(numbers))]]
+    found = list(map(ranking.fragment, numbers))
+    others = [fragment for fragment in ranked if not any(map(fragment.overlaps, found))]
+    return [*found, *others[: max(0, count - len(found))]]

@@ -63,9 +63,12 @@ class Fragment(Quote, frozen=True):
         return self.text[sentence.start - self.start : sentence.end - self.start]
 
 
-def fragment_at(edition: Edition, number: int, score: float, scores: dict[str, float]) -> Fragment:
+def fragment_at(
+    edition: Edition, number: int, score: float, scores: dict[str, float], span: tuple[int, int] | None = None
+) -> Fragment:
+    """`span` widens it beyond the passage."""
     passage = edition.texts.passage(number)
-    quote = edition.quote(passage.document, passage.start, passage.end)
+    quote = edition.quote(passage.document, *(span or (passage.start, passage.end)))
     return Fragment(
         **quote.model_dump(),
         passage=number,

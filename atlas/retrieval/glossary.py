@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from atlas.library.search_keys import fold_accents
+from ingest.language import fold_accents, words
 
 _ACCENTED = {"a": "aáàâä", "e": "eéèêë", "i": "iíìîï", "o": "oóòôö", "u": "uúùûü", "c": "cç"}
 
@@ -13,6 +13,12 @@ def with_own_terms(question: str, glossary: Mapping[str, str]) -> str:
     """The question with each term of the glossary in the corpus's words; the longest goes first."""
     terms, any_term = _any_term(tuple(glossary))
     return any_term.sub(lambda found: glossary[terms[(found.lastindex or 1) - 1]], question) if terms else question
+
+
+def own_terms(question: str, glossary: Mapping[str, str]) -> dict[str, str]:
+    """Each term of the glossary that the question has, as it is written there, with the corpus's word for it."""
+    terms, any_term = _any_term(tuple(glossary))
+    return {found[0]: glossary[terms[(found.lastindex or 1) - 1]] for found in any_term.finditer(question) if terms}
 
 
 @lru_cache(maxsize=64)
@@ -36,5 +42,5 @@ def term_pattern(term: str, language: str | None = None) -> re.Pattern[str]:
         forms |= {typed, re.sub("(?<=[^aeiou])y$", "ies", word)}
         return f"(?:{'|'.join(map(spelled, sorted(forms, reverse=True)))})"
 
-    parts = re.findall(r"\w+", term.lower())
+    parts = words(term)
     return re.compile(r"\b" + r"\W{1,3}".join(map(singular_or_plural, parts)) + r"\b", re.IGNORECASE)

@@ -1,15 +1,12 @@
-"""Scores passages by a question's words, translated when the corpus is in another language."""
+"""A question's words as a corpus has them: translated, when it is in another language."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-import numpy as np
-
-from atlas.encoders import Embedder, Floats
-from atlas.library import Edition, Scope
-from atlas.library.keywords import Postings
-from atlas.library.search_keys import words
-from atlas.retrieval.questions import content_words, is_function_word
+from atlas.library import Edition
+from atlas.library.bm25 import Postings, any_of, idf
+from ingest.language import content_words, is_function_word, search_keys, word_frequency, words
 
 _TRANSLATIONS = 5
 _NEARLY_AS_CLOSE = 0.06
@@ -18,57 +15,65 @@ _UNRELATED, _SYNONYM = 0.70, 0.95
 
 
 @dataclass(frozen=True, slots=True)
-class KeywordMatch:
-    """For each passage: its BM25 score, and the share of the question's idf mass that it holds."""
+class Keyword:
+    """`stems` are the word's own and its translations', each with a trust from 0 to 1.
 
-    scores: Floats
-    coverage: Floats
+    `trust` is the highest among those that the corpus has.
+    """
 
-
-def match_keywords(question: str, language: str, scope: Scope) -> KeywordMatch:
-    edition = scope.edition
-    index = edition.keywords
-    translate = edition.has_vectors and language != edition.info.language
-    scores, covered = np.zeros((2, index.passages), dtype=np.float32)
-    own_terms = set(words(" ".join(edition.info.glossary.values())))
-    mass = 0.0
-    for word in content_words(question, language) or dict.fromkeys(words(question)):
-        found = index.postings(word)
-        if translate and word.isalpha() and word not in own_terms:
-            others = [(index.postings(other), trust) for other, trust in _translations(word, edition).items()]
-            found = _as_one_word([(found, 1.0), *others], index.passages)
-        idf = _idf(found, index.passages)
-        scores[found.passages] += found.scores
-        covered[found.passages] += idf
-        mass += idf
-    if scope.passages is not None:
-        inside = np.zeros(index.passages, dtype=bool)
-        inside[scope.passages] = True
-        scores, covered = scores * inside, covered * inside
-    return KeywordMatch(scores, covered / (mass or 1))
+    stems: dict[str, float]
+    postings: Postings
+    idf: float
+    trust: float
 
 
-def _idf(word: Postings, passages: int) -> float:
-    return math.log1p((passages - len(word.passages) + 0.5) / (len(word.passages) + 0.5))
+def keywords_of(text: str, language: str, edition: Edition) -> list[Keyword]:
+    index, own_language = edition.keywords, edition.info.language
+    asked = list(dict.fromkeys(content_words(text, language) or words(text)))
+    own_terms = set(words(" ".join(edition.nomenclature.glossary.values())))
+    is_foreign = edition.has_vectors and language != own_language
+    translations = _translations([w for w in asked if is_foreign and w.isalpha() and w not in own_terms], edition)
+    keywords = []
+    for word in asked:
+        trusts = {**translations.get(word, {}), word: 1.0}
+        stems = {stem: trust for form, trust in trusts.items() for stem in search_keys(form, own_language)}
+        alternatives = [(index.postings(form), trust) for form, trust in trusts.items()]
+        if not word_frequency(word, language) and (cognate := index.cognate(word, language)):
+            stems[cognate] = 1.0
+            alternatives.append((index.postings_of_key(cognate), 1.0))
+        postings = any_of(alternatives, index.passages)
+        most_trusted = max((trust for found, trust in alternatives if len(found.holders)), default=0.0)
+        keywords.append(Keyword(stems, postings, idf(len(postings.holders), index.passages), most_trusted))
+    return keywords
 
 
-def _as_one_word(alternatives: list[tuple[Postings, float]], passages: int) -> Postings:
-    """All get the idf of the whole group, or the rarest translation would outrank the usual one."""
-    unweighted = np.zeros(passages, dtype=np.float32)
-    for word, trust in alternatives:
-        unweighted[word.passages] = np.maximum(unweighted[word.passages], trust * word.scores / _idf(word, passages))
-    holders = np.flatnonzero(unweighted > 0)
-    group = Postings(holders, unweighted[holders])
-    return Postings(holders, group.scores * _idf(group, passages))
+def coverage(keywords: Sequence[Keyword], text: str, language: str) -> float:
+    """The share of the keywords' idf mass that a short text holds."""
+    stems = _stems(text, language)
+    held = (keyword.idf for keyword in keywords if not stems.isdisjoint(keyword.stems))
+    return sum(held) / (sum(keyword.idf for keyword in keywords) or 1)
 
 
-def _translations(word: str, edition: Edition) -> dict[str, float]:
-    """Several are kept, since one word's vector is a rough guide: oración is orations, then prayer."""
-    vector = Embedder(edition.info.embedder).embed_passages([word])[0]
-    nearest = edition.vocabulary.nearest(vector, 2 * _TRANSLATIONS)
-    candidates = [pair for pair in nearest.items() if not is_function_word(pair[0], edition.info.language)]
-    return {
-        translation: min(1, (cosine - _UNRELATED) / (_SYNONYM - _UNRELATED))
-        for translation, cosine in candidates[:_TRANSLATIONS]
-        if cosine > max(_UNRELATED, candidates[0][1] - _NEARLY_AS_CLOSE)
-    }
+@lru_cache(maxsize=10_000)
+def _stems(text: str, language: str) -> frozenset[str]:
+    return frozenset(stem for word in words(text) for stem in search_keys(word, language))
+
+
+def unknown_share(keywords: Sequence[Keyword]) -> float:
+    """How much of the question the corpus has no word for. A doubtful translation counts in part."""
+    return sum(1 - keyword.trust for keyword in keywords) / (len(keywords) or 1)
+
+
+def _translations(foreign: list[str], edition: Edition) -> dict[str, dict[str, float]]:
+    """Several for each word, since one word's vector is a rough guide: oración is orations, then prayer."""
+    translations = {}
+    vectors = edition.embedder.embed_passages(foreign) if foreign else ()
+    for word, vector in zip(foreign, vectors, strict=True):
+        nearest = edition.vocabulary.nearest(vector, 2 * _TRANSLATIONS).items()
+        candidates = [pair for pair in nearest if not is_function_word(pair[0], edition.info.language)]
+        translations[word] = {
+            translation: min(1, (cosine - _UNRELATED) / (_SYNONYM - _UNRELATED))
+            for translation, cosine in candidates[:_TRANSLATIONS]
+            if cosine > max(_UNRELATED, candidates[0][1] - _NEARLY_AS_CLOSE)
+        }
+    return translations

@@ -3,12 +3,15 @@
 import re
 from dataclasses import dataclass
 
+import regex
+
 from ingest import canonical
+from ingest.language import WORD
 
 _QUOTATION_MARKS = "'\"‘’‚‛“”„‟«»‹›ʼ´`′″"
 _DASHES = "\\-‐‑‒–—―−"
 _MARK, _DASH, ELLIPSIS = f"[{_QUOTATION_MARKS}]", f"[{_DASHES}]+", r"(?:…|\.(?: ?\.){2})"
-_TOKEN = re.compile(rf"(?P<ellipsis>{ELLIPSIS})|(?P<dash>{_DASH})|(?P<mark>{_MARK})|(?P<word>[^\W_ʼ]+)|\S")
+_TOKEN = regex.compile(rf"(?P<ellipsis>{ELLIPSIS})|(?P<dash>{_DASH})|(?P<mark>{_MARK})|(?P<word>{WORD.pattern})|\S")
 _PATTERNS = {"ellipsis": ELLIPSIS, "dash": _DASH, "mark": _MARK}
 # Whoever quotes adds the enclosing marks, and closes the sentence where the quotation stops.
 _EDGES = " .,;:…" + _QUOTATION_MARKS
@@ -31,7 +34,7 @@ def tokens(text: str) -> list[Token]:
             *found.span(),
             found.lastgroup == "word",
         )
-        for found in _TOKEN.finditer(text)
+        for found in _TOKEN.finditer(text.replace("ʼ", "’"))  # Unicode counts this apostrophe as a letter.
     ]
 
 

@@ -1,136 +1,118 @@
-"""Ranks one corpus's passages for a window."""
+"""Orders one corpus's candidates, and turns the order into fragments."""
 
-import math
-import re
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from itertools import compress, islice
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
 
-from atlas.encoders import DEFAULT_EMBEDDER, Reranker
-from atlas.library import Edition, Scope
-from atlas.retrieval import silence
-from atlas.retrieval.candidates import POOL, Candidates, Scores, best, find_candidates, for_models, highest, mixed
-from atlas.retrieval.documents import FEW_DOCUMENTS, by_document
+import numpy as np
+from numpy.typing import NDArray
+
+from atlas.library import Scope
+from atlas.retrieval.candidates import Candidates
+from atlas.retrieval.features import asks_for_a_list
 from atlas.retrieval.fragments import Fragment, fragment_at
-from atlas.retrieval.phrases import bare, phrase_pattern
-from atlas.retrieval.questions import Dependence, content_words, dependence
-from atlas.retrieval.window import Window
-from ingest import indexed_text
+from atlas.retrieval.judging import Confidence
+from atlas.retrieval.lists import with_its_list
+from atlas.retrieval.questions import Query
+from atlas.retrieval.weights import Column, Features, probability
 
-_LEADING = 4
-_RERANKED = 14
-# A passage this far behind the first stage's best almost never wins, and is not worth reading.
-_CONTENDER_MARGIN = 0.35
-_LOGITS_A_POINT = 8
-_PHRASE_WORDS = 3
-_PHRASE_CANDIDATES = 300
+# The reranker is the slow step. It reads this many passages at most, and no more characters than this.
+_MOST_READ, _READING_BUDGET = 20, 12_000
+_ALWAYS_READ = 6
+# In log odds. A passage this far behind the best almost never wins, and is not worth reading.
+_CONTENDER_MARGIN = 5.0
+# A turn leaves out a passage whose score is less than this share of the first one's.
+_UNRELATED = 0.004
+_DEEPEST = 1500
 
 
+@dataclass(frozen=True, slots=True)
 class Ranking:
-    """The reranker is the slow step, so each passage is read only when needed, and once."""
+    """One corpus's passages for one query. `scores` has the best first, and `parts` what each was made of.
 
-    def __init__(self, window: Window, scope: Scope, pool: int = POOL) -> None:
-        self.scope = scope
-        self.edition = edition = scope.edition
-        self._window, self._pool = window, pool
-        self._leans = dependence(window)
-        question = " ".join(window.questions) if self._leans is Dependence.FULL else window.current
-        self.question = for_models(question, edition)
-        self.candidates = find_candidates(question, scope, pool)
-        self._fused = self._with_previous() if self._leans is Dependence.PARTIAL else self.candidates.fused
-        holders = _holding_phrase(question, edition, self.candidates)
-        self._is_in_the_text = bool(holders and content_words(question))
-        # A word or two is a subject and not a quotation: its other forms count as much.
-        self._phrase_holders = holders if len(question.split()) >= _PHRASE_WORDS or question[0] in '"“«' else []
-        self._logits: dict[int, float] = {}
+    `confidence` is None where the corpus is silent, or was not judged.
+    """
 
-    @cached_property
-    def signals(self) -> silence.Signals:
-        leading = list(self.candidates.fused)[:_LEADING]
-        calibrated = self.candidates.cosines and self.edition.info.embedder == DEFAULT_EMBEDDER
-        return silence.Signals(
-            reranker=max(self._read(leading)),
-            coverage=float(self.candidates.keywords.coverage[leading].max()),
-            cosine=max(self.candidates.cosines.values()) if calibrated else None,
-            passages=self.scope.size,
+    query: Query
+    scope: Scope
+    scores: dict[int, float] = field(default_factory=dict)
+    parts: dict[int, dict[str, float]] = field(default_factory=dict)
+    confidence: Confidence | None = None
+    candidates: Candidates | None = None
+
+    def fragments(self, count: int, after: Sequence[Fragment] = ()) -> list[Fragment]:
+        """The best `count`, apart from those already shown."""
+        return list(islice(self._fragments(list(after)), count))
+
+    def related(self, count: int) -> list[Fragment]:
+        """What a turn shows."""
+        fragments = self.fragments(count) if self.confidence else []
+        return [fragment for fragment in fragments if fragment.score % 1 >= _UNRELATED * (fragments[0].score % 1)]
+
+    def fragment(self, number: int) -> Fragment:
+        return fragment_at(
+            self.scope.edition, number, self.scores.get(number, 0), self.parts.get(number, {"keywords": 0})
         )
 
-    @property
-    def addresses_question(self) -> bool:
-        return self._is_in_the_text or silence.addresses(self.signals)
+    def _fragments(self, shown: list[Fragment]) -> Iterator[Fragment]:
+        for number in chain(self.scores, self._others()):
+            fragment = self.fragment(number)
+            if not self.query.opens and not any(map(fragment.overlaps, shown)):
+                fragment = with_its_list(fragment, self.scope, shown, from_an_item=asks_for_a_list(self.query))
+            if not any(map(fragment.overlaps, shown)):
+                shown.append(fragment)
+                yield fragment
 
-    def order(self, count: int, *, read_all: bool = False) -> dict[int, float]:
-        """The best passages first, with their scores. With `read_all`, the reranker has read each."""
-        # A question that finds nothing alone may lean on the one before with no word to show it.
-        is_adrift = self._window.previous and self._leans is Dependence.NONE and not self.addresses_question
-        fused = self._with_previous() if is_adrift else self._fused
-        ordered = self._first_stage(fused, max(count, POOL))
-        floor = max(fused.values()) - _CONTENDER_MARGIN
-        always = max(_LEADING, count if read_all else 0)
-        read = [n for rank, n in enumerate(ordered) if rank < always or (rank < _RERANKED and fused.get(n, 0) > floor)]
-        logits = dict(zip(read, self._read(read), strict=True))
-        # An unread passage is taken to be as poor as the poorest that was read.
-        lowest = min(logits.values())
-        blended = {n: _blended(logits.get(n, lowest), fused.get(n, 0)) for n in (read if read_all else ordered)}
-        if self.edition.info.documents > FEW_DOCUMENTS:
-            blended = self._by_document(blended, highest(fused, POOL))
-        return highest({number: self._score(number, logit) for number, logit in blended.items()}, count)
-
-    def unread_order(self, count: int) -> dict[int, float]:
-        """The first stage's order, without the reranker."""
-        first = self._first_stage(self._fused, count)
-        return highest({n: (n in self._phrase_holders) + self._fused.get(n, 0) for n in first}, count)
-
-    def scored(self, numbers: Sequence[int]) -> dict[int, float]:
-        """Passages found by other means, scored like the ranked ones."""
-        logits = zip(numbers, self._read(numbers), strict=True)
-        return {n: self._score(n, _blended(logit, self._fused.get(n, 0))) for n, logit in logits}
-
-    def fragments(self, scores: Mapping[int, float]) -> list[Fragment]:
-        return [fragment_at(self.edition, number, score, self._parts(number)) for number, score in scores.items()]
-
-    def _with_previous(self) -> Scores:
-        both = find_candidates(" ".join(self._window.questions), self.scope, self._pool)
-        return mixed((0.5, self.candidates.fused), (0.5, both.fused))
-
-    def _first_stage(self, fused: Scores, count: int) -> list[int]:
-        return list(dict.fromkeys([*self._phrase_holders, *islice(fused, count)]))
-
-    def _by_document(self, blended: Scores, candidates: Scores) -> Scores:
-        numbers = list(candidates | blended)
-        documents = (passage.document for passage in self.edition.texts.numbered(numbers))
-        return by_document(blended, candidates, dict(zip(numbers, documents, strict=True)))
-
-    def _score(self, number: int, blended: float) -> float:
-        """From 0 to 1, and 1 more for holding the question word for word."""
-        return (number in self._phrase_holders) + 1 / (1 + math.exp(-blended / 3))
-
-    def _parts(self, number: int) -> dict[str, float]:
-        parts = {
-            "keywords": self.candidates.keywords.scores[number],
-            "vector": self.candidates.cosines.get(number),
-            "reranker": self._logits.get(number),
-        }
-        return {name: float(value) for name, value in parts.items() if value is not None}
-
-    def _read(self, numbers: Sequence[int]) -> list[float]:
-        if unread := [number for number in numbers if number not in self._logits]:
-            texts = self.edition.texts
-            inputs = [indexed_text(passage.heading, texts.text_of(passage)) for passage in texts.numbered(unread)]
-            self._logits.update(zip(unread, map(float, Reranker().score(self.question, inputs)), strict=True))
-        return [self._logits[number] for number in numbers]
+    def _others(self) -> Iterator[int]:
+        """Past the candidates, the order is that of the vectors."""
+        if self.candidates:
+            scope, vector = self.scope, self.candidates.whole.vector
+            everything = scope.passages or range(scope.size)
+            nearest = everything if vector is None else scope.edition.vectors.nearest(vector, _DEEPEST, scope.passages)
+            yield from (number for number in nearest if number not in self.scores)
 
 
-def _blended(logit: float, fused: float) -> float:
-    return logit + _LOGITS_A_POINT * (fused - 1)
+def shortlist(candidates: Candidates, logits: Column) -> list[int]:
+    """The rows that the reranker is to read. They do not depend on how many fragments are wanted."""
+    order = np.array(order_of(candidates, logits)[:_MOST_READ])
+    spent = np.cumsum([len(candidates.texts[row]) for row in order])
+    contends = (logits[order] >= logits.max() - _CONTENDER_MARGIN) & (spent <= _READING_BUDGET)
+    return list(order[contends | (np.arange(len(order)) < _ALWAYS_READ)].tolist())
 
 
-def _holding_phrase(question: str, edition: Edition, candidates: Candidates) -> list[int]:
-    """Passages that hold the question word for word."""
-    phrase, texts = bare(question) or question, edition.texts
-    numbers = list(best(candidates.keywords.scores * edition.keywords.with_all_of(phrase), _PHRASE_CANDIDATES))
-    if not numbers:
-        return []
-    pattern = re.compile(phrase_pattern(phrase), re.IGNORECASE)
-    found = (pattern.search(texts.text_of(passage)) for passage in texts.numbered(numbers))
-    return list(islice(compress(numbers, found), _RERANKED))
+def unread_last(logits: Column, read: Sequence[int]) -> Column:
+    """No passage is put above one that the reranker has read on the strength of a guess."""
+    unread = ~np.isin(np.arange(len(logits)), read)
+    excess = logits[unread].max(initial=-np.inf) - logits[list(read)].min()
+    return np.asarray(logits - unread * max(0.0, excess + 1e-3))
+
+
+def order_of(candidates: Candidates, logits: Column) -> list[int]:
+    return list(np.lexsort((-logits, ~_quoted(candidates))).tolist())
+
+
+def ranked(
+    candidates: Candidates, features: Features, logits: Column, read: Sequence[int], confidence: Confidence | None
+) -> Ranking:
+    """A score is the chance that the passage answers, and 1 more if it holds the question word for word."""
+    scores = np.minimum(probability(logits), 0.9999) + _quoted(candidates)
+    columns: Mapping[str, Sequence[float]] = {
+        "keywords": candidates.whole.match.scores[candidates.numbers].tolist(),
+        **({"vector": candidates.cosines(candidates.whole).tolist()} if candidates.whole.nearest else {}),
+    }
+    numbers = candidates.numbers.tolist()
+    parts = {number: {name: column[row] for name, column in columns.items()} for row, number in enumerate(numbers)}
+    for row in read:
+        parts[numbers[row]]["reranker"] = float(features["reranker"][row])
+    in_order = {numbers[row]: float(scores[row]) for row in order_of(candidates, logits)}
+    return Ranking(candidates.query, candidates.scope, in_order, parts, confidence, candidates)
+
+
+def opened(query: Query, scope: Scope) -> Ranking:
+    """A place that was asked for by name is shown from its start."""
+    numbers = range(scope.size) if scope.passages is None else scope.passages
+    return Ranking(query, scope, dict.fromkeys(numbers, 1.0), confidence="firm")
+
+
+def _quoted(candidates: Candidates) -> NDArray[np.bool_]:
+    return np.isin(candidates.numbers, candidates.verbatim if candidates.query.phrase else [])

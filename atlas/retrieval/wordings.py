@@ -10,9 +10,9 @@ from pydantic import BaseModel
 from rapidfuzz import fuzz
 
 from atlas.library import Edition, Quote, Scope
-from atlas.library.search_keys import fold_accents
 from atlas.retrieval.phrases import ELLIPSIS, Token, bare, phrase_pattern, tokens
 from ingest import Document
+from ingest.language import fold_accents
 
 Verdict = Literal["exact", "altered", "absent"]
 
@@ -49,13 +49,17 @@ class WordingMatch(BaseModel, frozen=True):
 
 
 class WordingReport(BaseModel, frozen=True):
-    """One corpus's verdict. `occurrences` counts exact ones; `matches` holds the first few."""
+    """One corpus's verdict. `occurrences` counts exact ones; `matches` holds the first few.
+
+    `heading` is the reference under a heading that has the wording, which is not counted as text.
+    """
 
     corpus: str
     checked: str
     verdict: Verdict
     occurrences: int = 0
     matches: list[WordingMatch] = []
+    heading: str | None = None
 
 
 def check_wording(question: str, scope: Scope) -> WordingReport:
@@ -83,15 +87,22 @@ def _report(wording: str, edition: Edition, documents: Sequence[Document]) -> Wo
         matches = [WordingMatch(quote=quote, diff=word_diff(quote.text, wording)) for quote in quotes]
     verdict: Verdict = "exact" if exact else "altered" if matches else "absent"
     return WordingReport(
-        corpus=edition.info.name, checked=wording, verdict=verdict, occurrences=len(exact), matches=matches
+        corpus=edition.info.name,
+        checked=wording,
+        verdict=verdict,
+        occurrences=len(exact),
+        matches=matches,
+        heading=None if exact else _heading_with(wording, edition),
     )
 
 
-def heading_with(wording: str, edition: Edition) -> str | None:
-    """The reference under a heading that has the wording. Headings are not part of a document's text."""
-    pattern = re.compile(phrase_pattern(wording), re.IGNORECASE)
-    passage = next((passage for passage in edition.texts.passages() if pattern.search(passage.heading)), None)
-    return edition.quote(passage.document, passage.start, passage.end).refs[0] if passage else None
+def _heading_with(wording: str, edition: Edition) -> str | None:
+    pattern, headings = re.compile(phrase_pattern(wording), re.IGNORECASE), edition.headings
+    first = next((int(n) for n, text in zip(headings.first, headings.texts, strict=True) if pattern.search(text)), None)
+    if first is None:
+        return None
+    passage = edition.texts.passage(first)
+    return edition.quote(passage.document, passage.start, passage.end).refs[0]
 
 
 def _occurrences(wording: str, documents: Sequence[Document]) -> list[tuple[str, int, int]]:

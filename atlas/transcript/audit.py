@@ -62,7 +62,7 @@ def verify_turns(turns: Iterable[Turn], library: Library) -> Verification:
 
 def _checked(turn: Turn, library: Library) -> Iterator[tuple[Quote, str | None]]:
     shown_otherwise = [s.quotes[0] for s in turn.statements if s.operation == "quote" and s.text != s.quotes[0].text]
-    for quote in [*turn.fragments, *turn.cited()]:
+    for quote in [*turn.fragments, *turn.nearest, *turn.cited()]:
         yield quote, "the statement's text is not its quote's" if quote in shown_otherwise else _problem(quote, library)
 
 

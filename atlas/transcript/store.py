@@ -13,11 +13,11 @@ from pydantic import BaseModel
 from atlas.database import LOCAL_OWNER, transaction
 from atlas.errors import AtlasError
 from atlas.library import Quote
-from atlas.library.search_keys import fold_accents, words
 from atlas.transcript.migrations import MIGRATIONS
 from atlas.turn import AskedQuestion, Turn
 from atlas.wording import say
 from ingest import canonical
+from ingest.language import fold_accents, words
 
 _TITLE_CHARACTERS = 200
 

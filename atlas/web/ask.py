@@ -1,5 +1,6 @@
 """The Ask page."""
 
+from functools import partial
 from itertools import chain, zip_longest
 
 import streamlit as st
@@ -41,8 +42,22 @@ def ask_page() -> None:
     corpora = list(within)
     obstacle = _obstacle(atlas, within, mode)
 
+    def put(window: Window, follows: bool | None = None) -> None:
+        st.session_state.update(previous=window.current, window_before=st.session_state.previous)
+        asking = partial(atlas.ask, window.current, corpora, mode.name, window.previous, conversation)
+        start_job(
+            conversation,
+            window.current,
+            lambda on_statement: asking(within=within, notebook=notebook, on_statement=on_statement, follows=follows),
+        )
+
+    def ask_again(turn: Turn, follows: bool | None) -> None:
+        put(Window(turn.question, turn.previous), follows)
+
     example = None if turns or job else _welcome([installed[name] for name in corpora], disabled=bool(obstacle))
-    show_turns(turns)
+    # Only the window's own turn can be asked again: a reopened conversation must not refill the window.
+    is_in_the_window = bool(turns) and turns[-1].question == st.session_state.previous
+    show_turns(turns, ask_again if is_in_the_window and not (job or obstacle) else None)
     if failure:
         show_error(failure)
     with st.bottom:
@@ -57,22 +72,7 @@ def ask_page() -> None:
         job.follow()
         st.rerun()
     elif question := typed or example:
-        window = Window.of(question, st.session_state.previous)
-        st.session_state.update(previous=window.current, window_before=window.previous)
-        start_job(
-            conversation,
-            window.current,
-            lambda on_statement: atlas.ask(
-                window.current,
-                corpora,
-                mode.name,
-                window.previous,
-                conversation,
-                within=within,
-                notebook=notebook,
-                on_statement=on_statement,
-            ),
-        )
+        put(Window.of(question, st.session_state.previous))
         st.rerun()
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from atlas import Atlas, AtlasError, Quote
 from atlas.library import WideReferenceError
-from atlas.web.display import page_of, scroll_to, shared_atlas, show, show_error, show_text, t
+from atlas.web.display import language, page_of, scroll_to, shared_atlas, show, show_error, show_text, t
 from atlas.web.selection import Installed, installed_corpora, titles
 
 _DOCUMENTS_A_PAGE = 700
@@ -39,6 +39,8 @@ def reader_page() -> None:
             return
         quote = None
     if quote:
+        if notice := atlas.reference_notice(st.query_params.get("ref", "")):
+            show_text(notice[language()], "notice")
         _leaf(atlas, installed, quote, book, is_selected=is_selected)
     elif published or edition:
         documents = [list(group) for _, group in groupby(atlas.contents(corpus, edition), lambda entry: entry.document)]

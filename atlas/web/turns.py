@@ -1,25 +1,41 @@
 """A saved turn on the page. Every page shows it the same way, from what was stored."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
 
 import streamlit as st
 
-from atlas import Comparison, Turn
+from atlas import AtlasError, Comparison, Turn
 from atlas.rendering.exports import EXPORTS
 from atlas.rendering.layout import receipt_panels
-from atlas.web.display import language, link_to, scroll_to, show, show_text, t
+from atlas.web.display import language, link_to, scroll_to, shared_atlas, show, show_error, show_text, t
+
+_MORE = 6
+
+AskAgain = Callable[[Turn, bool | None], None]
 
 
-def show_turns(turns: Sequence[Turn]) -> None:
+def show_turns(turns: Sequence[Turn], ask_again: AskAgain | None = None) -> None:
+    """With `ask_again`, the last turn offers to be read the other way."""
     for key, group in groupby(turns, key=lambda turn: turn.comparison or turn.id):
         first, *others = group
         show("turn.question", first)
+        if ask_again and first is turns[-1] and first.previous and first.receipt.queries:
+            follows = not first.receipt.searched_with_previous
+            label = t("reading.as_follow_up" if follows else "reading.as_new_subject")
+            st.button(
+                label,
+                key=f"flip-{first.id}",
+                on_click=ask_again,
+                args=(first, follows),
+                icon=":material/swap_horiz:",
+                type="tertiary",
+            )
         if others:
             _show_comparison(Comparison(id=key, turns=[first, *others]))
         else:
-            _show_body(first)
+            _show_body(first, with_more=True)
         with st.container(horizontal=True, vertical_alignment="center"):
             offer_exports([first, *others], f"turn-{first.id}", t("turn.export"), quiet=True)
             link_to("compare", t("turn.to_compare"), turn=first.id)
@@ -49,8 +65,33 @@ def _show_comparison(comparison: Comparison) -> None:
             _show_body(turn)
 
 
-def _show_body(turn: Turn) -> None:
+def _show_more(turn: Turn) -> None:
+    key = f"more-{turn.id}"
+    further, has_ended = st.session_state.get(key, ([], False))
+    shown, button = st.container(), st.empty()
+    if not has_ended and button.button(t("turn.more"), key=f"{key}-button", icon=":material/expand_more:"):
+        try:
+            found = shared_atlas().more(turn, _MORE, len(further))
+            further, has_ended = st.session_state[key] = further + found, len(found) < _MORE
+        except AtlasError as error:
+            show_error(error)
+    with shown:
+        if further:
+            show(
+                "turn.others",
+                further,
+                turn,
+                *(("turn.further", "further") if turn.fragments else ("turn.nearest", "nearest")),
+            )
+        if has_ended:
+            button.empty()
+            show_text(t("turn.no_more"), "meta")
+
+
+def _show_body(turn: Turn, *, with_more: bool = False) -> None:
     show("turn.body", turn)
+    if with_more and (turn.fragments or turn.nearest):
+        _show_more(turn)
     # Built only when opened: a long conversation would otherwise carry every request to the browser.
     receipt = st.expander(t("turn.receipt"), key=f"receipt-{turn.id}", on_change="rerun")
     if receipt.open:

@@ -16,8 +16,8 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ingest import limits
 from ingest.drafts import CELL_SEPARATOR, SECTION_SEPARATOR, STRUCK_MARK, STRUCK_TAGS, Block, Draft, Line, SourceFile
+from ingest.language import SENTENCE_END
 from ingest.readers.numerals import EXPONENT, raised
-from ingest.sentences import SENTENCE_END
 
 _BLOCK_TAG = re.compile(r"<(?:p|br|div|li|t[dhr]|h\d|d[dt])\b", re.IGNORECASE)
 _BLOCK_START = re.compile(r"\n[ \t>]*(?:\n|[-+*#]|\d+[.)])")

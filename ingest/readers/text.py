@@ -3,7 +3,7 @@
 from itertools import groupby, pairwise
 
 from ingest.drafts import Block, Draft, Line, SourceFile
-from ingest.sentences import SENTENCE_END
+from ingest.language import SENTENCE_END
 
 _WIDEST_WRAP = 130
 

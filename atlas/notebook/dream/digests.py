@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
-from atlas.library.search_keys import fold_accents, words
 from atlas.notebook.dream.model import Fields, Model
 from atlas.notebook.facts import Mention
 from atlas.notebook.privacy import screened
@@ -25,6 +24,7 @@ from atlas.notebook.words import (
 from atlas.turn import AskedQuestion
 from atlas.wording import say
 from ingest import sentences
+from ingest.language import fold_accents, words
 
 MAX_FACTS = 5
 

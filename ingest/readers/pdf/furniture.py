@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from ingest.language import SENTENCE_END
 from ingest.readers.pdf.footnotes import called_notes, text_size
 from ingest.readers.pdf.lines import PrintedLine
-from ingest.sentences import SENTENCE_END
 
 _NUMBER = re.compile(r"\d+|\b(?:[ivxl]+|[IVXL]+)\b")
 _BARE_NUMBER = re.compile(r"\W*#\W*")

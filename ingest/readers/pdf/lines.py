@@ -10,9 +10,9 @@ from typing import Any
 from pypdf import PageObject, mult
 
 from ingest.drafts import Page
+from ingest.language import SENTENCE_END
 from ingest.readers.numerals import SUPERSCRIPT
 from ingest.readers.pdf.gaps import Fonts, Gap, Pen
-from ingest.sentences import SENTENCE_END
 
 # Raised numbers, and the marks of the notes that they turn out to call.
 _TRAILING_MARKS = re.compile(r"(?: ?(?:[⁰¹²³⁴-⁹*†‡]|\[\d+\]))+$")

@@ -1,0 +1,58 @@
+"""Whether a corpus touches a question at all, and how sure the first passage is."""
+
+from typing import Literal
+
+import numpy as np
+
+from atlas.encoders import DEFAULT_EMBEDDER
+from atlas.retrieval.candidates import Candidates
+from atlas.retrieval.features import COSINE_SCALE
+from atlas.retrieval.keywords import unknown_share
+from atlas.retrieval.weights import Column, Features, Signals, Weights
+
+Confidence = Literal["firm", "doubtful"]
+
+_LEADING = 5
+# Below this size a corpus is judged as if it had it, or a short file would answer too readily.
+_SMALLEST_CORPUS = 100
+_USUAL_COSINE = 0.7
+
+
+def judge(signals: Signals, weights: Weights) -> Confidence | None:
+    """None is silence."""
+    touches = weights.touches if "cosine" in signals else weights.touches_without_cosines
+    if touches(signals) <= 0:
+        return None
+    return "firm" if weights.firm({**signals, "touches": min(float(touches(signals)), 3)}) > 0 else "doubtful"
+
+
+def question_signals(candidates: Candidates, features: Features, logits: Column, first: int) -> Signals:
+    """`logits` rank the candidates by the user's own words, and `first` is the row that is shown first.
+
+    A plan may have chosen that row, but adds no signal here: it cannot make a question answerable.
+    """
+    query, whole, own, info = candidates.query, candidates.whole, candidates.own, candidates.scope.edition.info
+    leading = np.argsort(-logits, kind="stable")[:_LEADING]
+    numbers, reranker = candidates.numbers, features["reranker"]
+    rivals = np.delete(logits, first)
+    signals = {
+        "reranker": reranker.max(),
+        "leading_reranker": reranker[leading].mean(),
+        "coverage": whole.match.coverage[numbers[leading]].max(),
+        "own_coverage": own.match.coverage[numbers[leading]].max(),
+        "unknown_words": unknown_share(own.keywords),
+        "keywords": np.log1p(len(own.keywords)),
+        "size": np.log(max(candidates.scope.size, _SMALLEST_CORPUS) / _SMALLEST_CORPUS),
+        "is_translated": query.language != info.language,
+        "leans": bool(query.context),
+        "first_logit": logits[first],
+        "first_lead": np.clip(logits[first] - np.logaddexp.reduce(rivals, initial=-np.inf), -4, 4),
+        "first_reranker": reranker[first],
+        "first_coverage": whole.match.coverage[numbers[first]],
+    }
+    if whole.nearest and info.embedder == DEFAULT_EMBEDDER:
+        signals |= {
+            "cosine": COSINE_SCALE * (candidates.cosines(whole)[leading].max() - _USUAL_COSINE),
+            "own_cosine": COSINE_SCALE * (candidates.cosines(own)[leading].max() - _USUAL_COSINE),
+        }
+    return {name: float(value) for name, value in signals.items()}

@@ -1,0 +1,91 @@
+"""The one path from a window to ranked passages: read, gather, measure, rank, judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import mean
+
+from atlas.encoders import Encoders
+from atlas.library import Scope
+from atlas.retrieval.candidates import Searcher, gather
+from atlas.retrieval.features import measure, rerank
+from atlas.retrieval.follow_ups import cannot_stand_alone, leaning_signals
+from atlas.retrieval.judging import judge, question_signals
+from atlas.retrieval.plans import Plan
+from atlas.retrieval.questions import Query, read_window
+from atlas.retrieval.ranking import Ranking, opened, order_of, ranked, shortlist, unread_last
+from atlas.retrieval.weights import Weights, fitted_weights
+from atlas.retrieval.window import Window
+
+
+@dataclass(frozen=True, slots=True)
+class Retriever:
+    encoders: Encoders
+    weights: Weights = field(default_factory=fitted_weights)
+
+    def rank(
+        self,
+        window: Window,
+        scopes: Sequence[Scope],
+        *,
+        follows: bool | None = None,
+        plan: Plan | None = None,
+        reranked: bool = True,
+    ) -> list[Ranking]:
+        """One ranking for each scope. Without the reranker nothing is judged."""
+        searchers = list(map(Searcher, scopes))
+        queries = self.read(window, searchers, follows)
+        if plan:
+            queries = [query.model_copy(update={"planned": plan.texts_for(query.corpus)}) for query in queries]
+        # A place belongs to the corpora that have it, and the others have nothing to say about it.
+        is_placed = any(query.places for query in queries)
+        return [
+            Ranking(query, searcher.scope) if is_placed and not query.places else self._rank(query, searcher, reranked)
+            for query, searcher in zip(queries, searchers, strict=True)
+        ]
+
+    def read(self, window: Window, searchers: Sequence[Searcher], follows: bool | None = None) -> list[Query]:
+        """The question is read in the same way for every corpus: as a follow-up, with its story, or alone."""
+        editions = [searcher.scope.edition for searcher in searchers]
+        names = [name for edition in editions for name in (edition.info.title, *edition.nomenclature.names)]
+        readings = [read_window(window, edition, names) for edition in editions]
+        alone = [reading.alone for reading in readings]
+        told = [reading.with_story or reading.alone for reading in readings]
+        following = [reading.with_previous or reading.alone for reading in readings]
+        if window.previous and follows:
+            return following
+        if told != alone and self._leans(alone, told, searchers):
+            return told
+        # A story names a place even for a question that does not lean on it.
+        standing = [a.model_copy(update={"places": t.places}) for a, t in zip(alone, told, strict=True)]
+        return (
+            following if window.previous and follows is None and self._leans(alone, following, searchers) else standing
+        )
+
+    def _leans(self, alone: Sequence[Query], leaning: Sequence[Query], searchers: Sequence[Searcher]) -> bool:
+        if any(query.opens for query in alone):
+            return False
+        if all(map(cannot_stand_alone, alone)):
+            return True
+        signals = map(leaning_signals, alone, leaning, searchers)
+        return mean(float(self.weights.follows(one)) for one in signals) > 0
+
+    def _rank(self, query: Query, searcher: Searcher, reranked: bool) -> Ranking:
+        scope = searcher.scope.narrowed(query.places)
+        if not scope.size or (query.missing and query.opens and not query.places):
+            return Ranking(query, scope)
+        if query.opens:
+            return opened(query, scope)
+        candidates = gather(query, Searcher(scope) if query.places else searcher)
+        features = measure(candidates)
+        ranker = self.weights.planned if query.planned else self.weights.plain
+        if not reranked:
+            return ranked(candidates, features, ranker.shortlist(features), [], None)
+        read = shortlist(candidates, ranker.shortlist(features))
+        features |= rerank(candidates, read, self.encoders.reranker())
+        logits = unread_last(ranker.reranked(features), read)
+        first = order_of(candidates, logits)[0]
+        signals = question_signals(candidates, features, self.weights.plain.reranked(features), first)
+        confidence = judge(signals, self.weights)
+        if candidates.verbatim:
+            confidence = "firm" if query.phrase else confidence or "doubtful"
+        return ranked(candidates, features, logits, read, confidence)
