@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from atlas.errors import AtlasError, require_format
-from atlas.wording import say
+from atlas.messages import say
 
 LOCAL_OWNER = "local"
 TRANSCRIPT_FILE, NOTEBOOK_FILE = "transcript.sqlite", "notebook.sqlite"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from atlas.wording import say
+from atlas.messages import say
 from corpora import ManifestError
 from corpora.languages import WordedError
 from ingest import IngestError

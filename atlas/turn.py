@@ -10,8 +10,8 @@ from pydantic import BaseModel, computed_field
 
 from atlas.answering import Answer, Statement, Status, Withheld
 from atlas.library import Quote
+from atlas.messages import Localized, say
 from atlas.retrieval import Confidence, Evidence, Fragment, Query, TermReport, Verdict, WordingReport
-from atlas.wording import Localized, say
 from corpora import Source
 from modes import Mode, Retrieval
 

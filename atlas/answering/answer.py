@@ -16,8 +16,8 @@ from atlas.answering.statements import Statement, Withheld
 from atlas.answering.support import with_doubts
 from atlas.encoders import Encoders
 from atlas.errors import AtlasError
+from atlas.messages import Localized, say
 from atlas.retrieval import Evidence
-from atlas.wording import Localized, say
 from modes import Mode
 
 Status = Literal["answered", "no_evidence", "failed"]

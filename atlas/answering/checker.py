@@ -6,9 +6,9 @@ from atlas.answering.protocol import Citation, ReplyLine, parse_line
 from atlas.answering.quotation_marks import quoted_spans
 from atlas.answering.statements import Rule, Statement, Withheld, quoting
 from atlas.library import Quote
+from atlas.messages import say
 from atlas.retrieval import Fragment
 from atlas.retrieval.phrases import bare, find_phrase
-from atlas.wording import say
 from modes import TWO_CORPUS_OPERATIONS, Mode
 
 

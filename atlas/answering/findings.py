@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from atlas.messages import Localized, say
 from atlas.retrieval import Evidence
 from atlas.retrieval.phrases import bare
-from atlas.wording import Localized, say
 from ingest.language import language_of
 from modes import Mode
 

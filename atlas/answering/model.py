@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from atlas.wording import Localized, say
+from atlas.messages import Localized, say
 
 _STATUS_CAUSES = {401: "key", 403: "key", 404: "not_found", 429: "rate_limit", 529: "overloaded"}
 _STOP_CAUSES = {"refusal": "refusal", "max_tokens": "too_long", "model_context_window_exceeded": "too_long"}

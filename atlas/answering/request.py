@@ -9,8 +9,8 @@ from typing import Any
 
 from atlas.answering.tokens import count_tokens
 from atlas.errors import AtlasError
+from atlas.messages import Localized, say
 from atlas.retrieval import Fragment, Window
-from atlas.wording import Localized, say
 from modes import TWO_CORPUS_OPERATIONS, Mode, Operation
 
 _REPLY_TOKENS = 4096  # Recent models spend part of it on thinking.
@@ -31,7 +31,7 @@ def build_request(
 ) -> Request:
     system = _rules(mode)
     # Line by line and with no sentence numbers, a note can neither be cited nor pose as a fragment.
-    notes = "\n".join(map(_inert, advice.splitlines())) + "\n\n" if advice else ""
+    notes = "\n".join(map(_escaped, advice.splitlines())) + "\n\n" if advice else ""
     questions = notes + _questions(window)
     spent = count_tokens(system) + count_tokens(questions)
     blocks = {}
@@ -81,15 +81,15 @@ def _best_first(fragments: Sequence[Fragment]) -> list[tuple[int, Fragment]]:
 
 def _numbered(number: int, fragment: Fragment) -> str:
     place = " | ".join(filter(None, [fragment.ref, fragment.title, fragment.section]))
-    lines = [f"Fragment {number}, from corpus {fragment.corpus}: {_inert(place)}"]
+    lines = [f"Fragment {number}, from corpus {fragment.corpus}: {_escaped(place)}"]
     lines += [
-        f"[{number}.{index}] {_inert(fragment.text_of(sentence))}"
+        f"[{number}.{index}] {_escaped(fragment.text_of(sentence))}"
         for index, sentence in enumerate(fragment.sentences, 1)
     ]
     return "\n".join(lines) + "\n\n"
 
 
-def _inert(text: str) -> str:
+def _escaped(text: str) -> str:
     """On one line and with no sentence number of its own, a text cannot pose as the request's structure."""
     return _LIKE_A_SENTENCE_NUMBER.sub(r"(\1)", " ".join(text.split()))
 

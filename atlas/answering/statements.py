@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, computed_field
 
 from atlas.library import Quote
-from atlas.wording import Localized
+from atlas.messages import Localized
 from modes import Operation
 
 Rule = Literal["form", "operation", "no_citation", "unknown_citation", "corpora", "quotation", "cut"]

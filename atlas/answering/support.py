@@ -6,7 +6,7 @@ from text_to_num import alpha2digit
 
 from atlas.answering.statements import Statement
 from atlas.encoders import Encoders
-from atlas.wording import Localized, say
+from atlas.messages import Localized, say
 from ingest.language import language_of
 
 # On the reranker's scale, where a faithful paraphrase is nearly always above zero.

@@ -7,7 +7,7 @@ from tiktoken.load import data_gym_to_mergeable_bpe_ranks
 from tiktoken_ext.openai_public import r50k_pat_str
 
 from atlas.errors import AtlasError
-from atlas.wording import say
+from atlas.messages import say
 
 # The vocabulary of tiktoken's gpt2 encoding, from the hub that the models already come from.
 _REPOSITORY = "openai-community/gpt2"

@@ -1,28 +1,27 @@
 """What every kind of work needs: the settings, the stores, and the corpora selected."""
 
-import copy
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
-from functools import cached_property
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from atlas.answering import Endpoint
-from atlas.api.pace import Pace
-from atlas.database import LOCAL_OWNER, NOTEBOOK_FILE, TRANSCRIPT_FILE
+from atlas.api.rate_limit import RateLimit
+from atlas.database import NOTEBOOK_FILE, TRANSCRIPT_FILE
 from atlas.encoders import Encoders
 from atlas.errors import AtlasError, as_atlas_error
-from atlas.library import Library, Scope, corpus_name
+from atlas.library import Edition, Library, Scope, corpus_name
+from atlas.library.publishing import Publisher
+from atlas.messages import say
 from atlas.retrieval import Retriever
-from atlas.settings import read_settings
+from atlas.settings import Settings
 from atlas.transcript import Transcript
-from atlas.wording import say
-from modes import Mode, load_mode, mode_names
+from modes import Mode, load_mode
 
 if TYPE_CHECKING:
-    from atlas.notebook import Notebook, Notebooks
+    from atlas.notebook import Notebooks
 
 # The parts to keep to: for each corpus by name, or the same for all that are selected.
 Within = Mapping[str, str | Sequence[str]] | str | Sequence[str] | None
@@ -32,78 +31,55 @@ def ignore(*_: object) -> None:
     pass
 
 
-def _now() -> datetime:
-    return datetime.now(UTC)
-
-
+@dataclass(frozen=True, slots=True)
 class Home:
-    def __init__(
-        self,
-        home: str | os.PathLike[str] | None = None,
-        *,
-        owner: str = LOCAL_OWNER,
-        clock: Callable[[], datetime] = _now,
-    ) -> None:
-        self.settings = read_settings()
-        self.home = Path(home or self.settings.home).expanduser().absolute()
-        self.owner = owner
-        self.encoders = Encoders(self.settings.device)
-        self.library = Library(self.home / "corpora", self.settings.chroma_url, self.encoders)
-        self._clock = clock
-        self._pace = Pace(self.settings.questions_per_minute, clock)
+    """A home folder as one owner sees it."""
 
-    def for_owner(self, owner: str) -> Self:
-        """The same open corpora, with another person's transcript and notebooks."""
-        other = copy.copy(self)
-        other.owner = owner
-        return other
+    path: Path
+    owner: str
+    settings: Settings
+    library: Library
+    clock: Callable[[], datetime]
+    rate_limit: RateLimit
 
-    @cached_property
+    @property
+    def encoders(self) -> Encoders:
+        return self.library.encoders
+
+    @property
     def retriever(self) -> Retriever:
         return Retriever(self.encoders)
 
     @property
     def transcript(self) -> Transcript:
-        return Transcript(self.home / TRANSCRIPT_FILE, self.owner)
+        return Transcript(self.path / TRANSCRIPT_FILE, self.owner)
 
-    def notebook(self, name: str = "default") -> "Notebook":
-        """One of the owner's notebooks. It is off until enabled."""
-        return self.notebooks.open(self.owner, name)
-
-    @cached_property
+    @property
     def notebooks(self) -> "Notebooks":
         from atlas.notebook import Notebooks  # A question with no notebook never loads it.
 
-        return Notebooks(
-            self.home / NOTEBOOK_FILE, self.settings.embedder, switched_on=self.settings.notebook, clock=self._clock
-        )
-
-    def modes(self) -> tuple[list[Mode], list[str]]:
-        """The usable modes, and what is wrong with each of the others."""
-        usable, faults = [], []
-        for name in mode_names(self.home / "modes"):
-            try:
-                usable.append(self.mode(name))
-            except AtlasError as error:
-                faults.append(str(error))
-        return usable, faults
-
-    def mode(self, name: str) -> Mode:
-        with as_atlas_error():
-            return load_mode(name, self.home / "modes")
+        settings = self.settings
+        return Notebooks(self.path / NOTEBOOK_FILE, settings.embedder, switched_on=settings.notebook, clock=self.clock)
 
     @property
-    def has_model(self) -> bool:
-        return self.settings.has_model
-
-    def _endpoint(self) -> Endpoint | None:
+    def endpoint(self) -> Endpoint | None:
         settings = self.settings
         key = settings.api_key.get_secret_value() if settings.api_key else None
         endpoint = Endpoint(settings.model, key, settings.base_url, settings.model_timeout, settings.prompt_tokens)
-        return endpoint if self.has_model else None
+        return endpoint if settings.has_model else None
+
+    def mode(self, name: str) -> Mode:
+        with as_atlas_error():
+            return load_mode(name, self.path / "modes")
+
+    def edition(self, corpus: str, edition: str | None = None) -> Edition:
+        return self.library.edition(corpus, edition) if edition else self.library.published(corpus)
+
+    def publisher(self, name: str) -> Publisher:
+        return Publisher(self.library, name, lambda: self.transcript.cited_editions(corpus_name(name)))
 
     @contextmanager
-    def _selected(
+    def selected(
         self, corpora: Sequence[str], within: Within = None, modes: Sequence[Mode] = ()
     ) -> Iterator[list[Scope]]:
         """The editions stay on disk until the block ends, whatever is ingested or removed meanwhile."""
@@ -119,6 +95,13 @@ class Home:
             raise AtlasError(f"Parts of {min(others)} were given, but that corpus is not selected. Select it too.")
         with ExitStack() as held:
             yield [Scope(held.enter_context(self.library.borrowed(name)), parts.get(name, ())) for name in names]
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    """One kind of work on a home. `Atlas` offers its public methods."""
+
+    home: Home
 
 
 def _several(given: str | Sequence[str]) -> Sequence[str]:

@@ -22,9 +22,9 @@ from atlas.cli.options import (
 )
 from atlas.cli.terminal import plain, report, write, write_json
 from atlas.cli.turns import reference, write_comparison, write_fragment, write_statement, write_turn
+from atlas.messages import say
 from atlas.rendering.layout import confidence_line, reading_line
 from atlas.turn import new_id
-from atlas.wording import say
 
 commands = typer.Typer()
 

@@ -9,7 +9,7 @@ import typer
 from atlas import Atlas
 from atlas.cli.options import Json
 from atlas.cli.terminal import plain, report, write, write_json, write_table
-from atlas.wording import say
+from atlas.messages import say
 
 if TYPE_CHECKING:
     from atlas.notebook import Remembered

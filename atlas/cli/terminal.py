@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from atlas.rendering.inert import as_json, printable
+from atlas.rendering.escaping import as_json, printable
 from ingest import Progress
 
 _READING_WIDTH = 100

@@ -9,8 +9,8 @@ from atlas import Atlas
 from atlas.cli.options import Json
 from atlas.cli.terminal import plain, report, write, write_json, write_table
 from atlas.cli.turns import write_receipt, write_turn
+from atlas.messages import Language
 from atlas.rendering.exports import EXPORTS, Format
-from atlas.wording import Language
 
 commands = typer.Typer(help="Read, search, export and tidy the saved turns.", no_args_is_help=True)
 

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from atlas import Comparison, Fragment, Quote, Statement, Turn
 from atlas.cli.terminal import plain, write, write_json, write_table
+from atlas.messages import say
 from atlas.rendering.layout import (
     confidence_line,
     is_only_marks,
@@ -15,7 +16,6 @@ from atlas.rendering.layout import (
     turn_reading,
     wording_summary,
 )
-from atlas.wording import say
 
 _DIFF = {"same": ("{}", ""), "omitted": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 

@@ -11,7 +11,7 @@ from atlas.concordance.occurrences import Occurrences
 from atlas.errors import AtlasError
 from atlas.library import Scope
 from atlas.library.word_index import Integers
-from atlas.wording import say
+from atlas.messages import say
 from ingest.language import is_function_word
 
 SPAN = 4

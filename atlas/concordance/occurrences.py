@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from atlas.errors import AtlasError
 from atlas.library import Scope
 from atlas.library.word_index import Integers, WordIndex
+from atlas.messages import say
 from atlas.retrieval.phrases import tokens
-from atlas.wording import say
 from ingest import canonical
 from ingest.language import search_keys, split_words
 

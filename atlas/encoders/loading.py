@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from atlas.encoders.runtime import Kind, Runtime
 from atlas.errors import AtlasError
-from atlas.wording import Localized, say
+from atlas.messages import Localized, say
 
 CACHE_FORMAT = 1
 UNCONVERTED = "unconverted.txt"

@@ -30,7 +30,7 @@ from atlas.library.storage import (
 from atlas.library.texts import Texts
 from atlas.library.vocabulary import Vocabulary
 from atlas.library.word_index import WordIndex
-from atlas.wording import Localized
+from atlas.messages import Localized
 from corpora import Source
 
 if TYPE_CHECKING:

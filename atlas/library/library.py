@@ -15,7 +15,7 @@ from atlas.encoders import Encoders
 from atlas.errors import AtlasError, as_disk_error
 from atlas.library.edition import Edition
 from atlas.library.storage import RECORD, DamagedRecordError, read_versioned
-from atlas.wording import say
+from atlas.messages import say
 
 POINTER = "published.json"
 NAME = re.compile(r"\w[\w.-]{0,63}")

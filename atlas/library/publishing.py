@@ -26,7 +26,7 @@ from atlas.library.storage import (
     write_durably,
 )
 from atlas.library.vector_cache import FILE_NAME as VECTOR_CACHE
-from atlas.wording import say
+from atlas.messages import say
 from ingest import Progress
 
 if TYPE_CHECKING:

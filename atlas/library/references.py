@@ -8,7 +8,7 @@ from itertools import chain, groupby
 
 from atlas.errors import AtlasError
 from atlas.library.notation import Notation
-from atlas.wording import say
+from atlas.messages import say
 from ingest import Place, canonical
 from ingest.drafts import SECTION_SEPARATOR
 from ingest.language import fold_accents

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from atlas.errors import AtlasError, require_format
-from atlas.wording import say
+from atlas.messages import say
 
 FORMAT = 1
 RECORD, TEXTS, KEYWORDS, VECTORS = "edition.json", "text.sqlite", "keywords", "vectors"

@@ -11,7 +11,7 @@ from typing import Any
 
 from atlas.errors import AtlasError
 from atlas.library.references import Located
-from atlas.wording import say
+from atlas.messages import say
 from ingest import Document, Passage, Place
 
 _SCHEMA = """

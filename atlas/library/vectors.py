@@ -22,7 +22,7 @@ from chromadb.errors import ChromaError, NotFoundError
 from atlas.encoders import Floats
 from atlas.errors import AtlasError
 from atlas.library.storage import FORMAT, ON_SERVER, DamagedIndexError, read_versioned
-from atlas.wording import say
+from atlas.messages import say
 
 _EMBEDDED_NAME = "passages"
 _GREETING_SECONDS, _REPLY_SECONDS = 5, 30

@@ -1,6 +1,7 @@
 """One owner's one notebook: everything that a page, a command or an assistant can do with it."""
 
 from atlas.errors import AtlasError
+from atlas.messages import say
 from atlas.notebook.notes import Draft, Notes, unknown_entry
 from atlas.notebook.pack import MAX_NOTES, write_pack
 from atlas.notebook.records import (
@@ -21,7 +22,6 @@ from atlas.notebook.search import Search, Shelf
 from atlas.notebook.store import MINE, Store
 from atlas.notebook.words import opening, wording_language
 from atlas.retrieval import Window
-from atlas.wording import say
 from ingest import canonical
 
 DEFAULT_NAME = "default"

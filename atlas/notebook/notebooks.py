@@ -14,11 +14,11 @@ from atlas.answering import Endpoint
 from atlas.database import LOCAL_OWNER, transaction
 from atlas.errors import AtlasError
 from atlas.library.library import NAME
+from atlas.messages import Language, say
 from atlas.notebook.dream import DreamReport, QuestionsSince, run_dream
 from atlas.notebook.migrations import MIGRATIONS
 from atlas.notebook.notebook import Notebook
 from atlas.notebook.store import Store
-from atlas.wording import Language, say
 from ingest import canonical
 
 

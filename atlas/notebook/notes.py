@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from atlas.encoders import Floats
 from atlas.errors import AtlasError
+from atlas.messages import say
 from atlas.notebook.records import Kind, Note, Origin, State
 from atlas.notebook.sameness import fingerprint, is_duplicate
 from atlas.notebook.store import MINE, Rows, Store
 from atlas.notebook.words import stored_keys
 from atlas.turn import new_id
-from atlas.wording import say
 from ingest import canonical
 
 NOTE_CHARACTERS = 300

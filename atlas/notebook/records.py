@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, computed_field
 
+from atlas.messages import Localized, say
 from atlas.notebook.vocabulary import VOCABULARY
-from atlas.wording import Localized, say
 
 DORMANT_BELOW = 0.40
 

@@ -5,11 +5,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from atlas.encoders import DEFAULT_EMBEDDER, Embedder
+from atlas.messages import Localized, say
 from atlas.notebook.ranking import Query, Ranking
 from atlas.notebook.records import DORMANT_BELOW
 from atlas.notebook.store import MINE, Row, Store
 from atlas.notebook.words import asked_keys, language_of, name_keys
-from atlas.wording import Localized, say
 
 
 class Shelf(Enum):

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from pydantic import BaseModel
 
-from atlas.wording import Localized
+from atlas.messages import Localized
 
 
 class FactKey(BaseModel, frozen=True):

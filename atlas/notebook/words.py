@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-from atlas.wording import Language
+from atlas.messages import Language
 from ingest import language as general
 from ingest.language import fold_accents, search_keys, word_frequency
 

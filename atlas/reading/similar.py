@@ -2,8 +2,8 @@
 
 from atlas.errors import AtlasError
 from atlas.library import Edition, Quote
+from atlas.messages import say
 from atlas.retrieval.fragments import Fragment, fragment_at
-from atlas.wording import say
 
 
 def similar_passages(quote: Quote, edition: Edition, count: int) -> list[Fragment]:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from atlas.messages import Language
 from atlas.rendering.bibliography import as_bibtex, as_ris
+from atlas.rendering.escaping import as_json
 from atlas.rendering.html import as_html
-from atlas.rendering.inert import as_json
 from atlas.rendering.markdown import as_markdown
 from atlas.rendering.spreadsheet import as_csv
 from atlas.turn import Turn
-from atlas.wording import Language
 
 Format = Literal["markdown", "html", "json", "csv", "bibtex", "ris"]
 

@@ -10,10 +10,10 @@ from markupsafe import Markup
 
 from atlas.comparison import cited_sentences
 from atlas.library import Quote
+from atlas.messages import Language, say
 from atlas.rendering import layout
-from atlas.rendering.inert import as_json, printable
+from atlas.rendering.escaping import as_json, printable
 from atlas.turn import Turn
-from atlas.wording import Language, say
 
 
 def render(macro: str, language: Language, *arguments: object) -> str:

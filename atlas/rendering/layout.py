@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from atlas.library import Quote
+from atlas.messages import Language, Localized, say
 from atlas.retrieval import Confidence, Query, TermReport, WordingReport
 from atlas.turn import Turn
-from atlas.wording import Language, Localized, say
 from ingest.drafts import SECTION_SEPARATOR
 
 

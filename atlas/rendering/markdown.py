@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from atlas.library import Quote
-from atlas.rendering.inert import as_json, printable
+from atlas.messages import Language, say
+from atlas.rendering.escaping import as_json, printable
 from atlas.rendering.layout import confidence_line, term_summary, turn_reading, wording_summary
 from atlas.turn import Turn
-from atlas.wording import Language, say
 
 # What Markdown or a common extension of it acts on: anywhere, or only at the start of a line.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>|$~&#]|:(?=\S)|-(?=[->])|^[-+=]|(?<=\d)[.)](?= )|(?<=www)\.", re.MULTILINE)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from atlas.encoders import Floats
 from atlas.library import Scope
 from atlas.library.bm25 import KeywordMatch, match
-from atlas.retrieval.keywords import Keyword, keywords_of
 from atlas.retrieval.phrases import bare, phrase_pattern
+from atlas.retrieval.query_terms import QueryTerm, terms_of
 from atlas.retrieval.questions import Query
 from ingest import Passage
 from ingest.language import content_words
@@ -30,7 +30,7 @@ class Search:
     """What one text finds in a scope. `nearest` has cosines, the best first; `headings` has one for each section."""
 
     text: str
-    keywords: list[Keyword]
+    keywords: list[QueryTerm]
     match: KeywordMatch
     vector: Floats | None
     nearest: dict[int, float]
@@ -74,7 +74,7 @@ class Searcher:
 
     def _search(self, text: str, language: str) -> Search:
         edition, inside = self.scope.edition, self.scope.passages
-        keywords = keywords_of(text, language, edition)
+        keywords = terms_of(text, language, edition)
         matched = match([keyword.postings for keyword in keywords], edition.info.passages)
         if inside is not None:
             mask = np.isin(np.arange(edition.info.passages), inside)

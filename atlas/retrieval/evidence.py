@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from atlas.encoders import Encoders, Reranker
 from atlas.library import CorpusInfo, Edition, Quote
+from atlas.messages import Localized, say
 from atlas.retrieval.fragments import Fragment
 from atlas.retrieval.judging import Confidence
 from atlas.retrieval.marking import mark
@@ -16,7 +17,6 @@ from atlas.retrieval.retriever import Retriever
 from atlas.retrieval.terms import TermReport, look_up_term, term_asked_about
 from atlas.retrieval.window import Window
 from atlas.retrieval.wordings import WordingReport, check_wording
-from atlas.wording import Localized, say
 from modes import Retrieval
 
 _NEAREST = 3

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from atlas.encoders import Reranker
 from atlas.retrieval.candidates import Candidates, Search
-from atlas.retrieval.keywords import coverage
+from atlas.retrieval.query_terms import coverage
 from atlas.retrieval.questions import Query
 from atlas.retrieval.questions.grammar import find, grammar_of
 from atlas.retrieval.weights import Column, Features

@@ -4,7 +4,7 @@ import numpy as np
 
 from atlas.retrieval.candidates import Searcher
 from atlas.retrieval.features import COSINE_SCALE
-from atlas.retrieval.keywords import unknown_share
+from atlas.retrieval.query_terms import unknown_share
 from atlas.retrieval.questions import Query
 from atlas.retrieval.questions.grammar import find, grammar_of, without
 from atlas.retrieval.weights import Signals

@@ -7,7 +7,7 @@ import numpy as np
 from atlas.encoders import DEFAULT_EMBEDDER
 from atlas.retrieval.candidates import Candidates
 from atlas.retrieval.features import COSINE_SCALE
-from atlas.retrieval.keywords import unknown_share
+from atlas.retrieval.query_terms import unknown_share
 from atlas.retrieval.weights import Column, Features, Signals, Weights
 
 Confidence = Literal["firm", "doubtful"]

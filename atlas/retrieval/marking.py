@@ -8,7 +8,7 @@ from atlas.encoders import Reranker
 from atlas.retrieval.candidates import is_apparatus
 from atlas.retrieval.features import has_kind_asked_for
 from atlas.retrieval.fragments import Fragment
-from atlas.retrieval.keywords import coverage
+from atlas.retrieval.query_terms import coverage
 from atlas.retrieval.ranking import Ranking
 from atlas.retrieval.weights import Features, Linear
 from ingest.drafts import SECTION_SEPARATOR

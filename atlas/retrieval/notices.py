@@ -5,9 +5,9 @@ from itertools import islice
 
 from atlas.library import CorpusInfo, Edition
 from atlas.library.notation import is_renumbered
+from atlas.messages import Localized, say
 from atlas.retrieval.judging import Confidence
 from atlas.retrieval.ranking import Ranking
-from atlas.wording import Localized, say
 from ingest.drafts import SECTION_SEPARATOR
 
 _MOST_CONTENTS = 40

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from atlas.errors import AtlasError
-from atlas.wording import say
+from atlas.messages import say
 from ingest import canonical
 
 MAX_QUESTION_CHARACTERS = 2000

@@ -13,9 +13,9 @@ from pydantic import BaseModel
 from atlas.database import LOCAL_OWNER, transaction
 from atlas.errors import AtlasError
 from atlas.library import Quote
+from atlas.messages import say
 from atlas.transcript.migrations import MIGRATIONS
 from atlas.turn import AskedQuestion, Turn
-from atlas.wording import say
 from ingest import canonical
 from ingest.language import fold_accents, words
 

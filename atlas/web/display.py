@@ -13,9 +13,9 @@ from typing import cast
 import streamlit as st
 
 from atlas import Atlas, AtlasError
+from atlas.messages import Language, say
 from atlas.rendering.html import render
 from atlas.rendering.markdown import escaped
-from atlas.wording import Language, say
 
 
 @st.cache_resource(show_spinner=False)

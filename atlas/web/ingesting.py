@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory, gettempdir
 
 from atlas import Atlas, AtlasError
 from atlas.errors import as_disk_error
-from atlas.wording import Localized, say
+from atlas.messages import Localized, say
 
 
 class Ingest:

@@ -6,6 +6,7 @@ from typing import get_args
 import streamlit as st
 
 from atlas import AtlasError
+from atlas.messages import Language
 from atlas.rendering.html import styles
 from atlas.web.ask import ask_page
 from atlas.web.compare import compare_page
@@ -16,7 +17,6 @@ from atlas.web.notebook import dream_when_idle, notebook_page
 from atlas.web.reader import reader_page
 from atlas.web.sign_in import identify
 from atlas.web.transcript import transcript_page
-from atlas.wording import Language
 
 # By address, with the catalog's table that has each one's title.
 _PAGES = {

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
+from atlas.messages import say
 from atlas.notebook.dream.model import Fields, Model
 from atlas.notebook.facts import Mention
 from atlas.notebook.privacy import screened
@@ -22,7 +23,6 @@ from atlas.notebook.words import (
     wording_language,
 )
 from atlas.turn import AskedQuestion
-from atlas.wording import say
 from ingest import sentences
 from ingest.language import fold_accents, words
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
 
+from atlas.messages import say
 from atlas.notebook.dream.digests import Digest, digest
 from atlas.notebook.dream.model import Model
 from atlas.notebook.dream.report import DreamReport
@@ -15,7 +16,6 @@ from atlas.notebook.records import EpisodeQuestion, Outcome
 from atlas.notebook.store import MINE, Store
 from atlas.notebook.words import opening, stored_keys
 from atlas.turn import AskedQuestion, new_id
-from atlas.wording import say
 
 MAX_EPISODES = 200
 AT_A_TIME = 2

@@ -5,8 +5,8 @@ from importlib.resources import files
 
 from atlas.answering import Endpoint
 from atlas.answering.model import Reply
+from atlas.messages import say
 from atlas.notebook.dream.report import DreamReport
-from atlas.wording import say
 
 MAX_OUTPUT_TOKENS = 700
 

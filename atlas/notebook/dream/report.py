@@ -1,7 +1,7 @@
 """What one run of dream did, and what it left for the next."""
 
+from atlas.messages import Localized
 from atlas.notebook.records import WithNotices
-from atlas.wording import Localized
 
 
 class DreamReport(WithNotices):

@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from atlas.messages import say
 from atlas.notebook.dream.model import Model
 from atlas.notebook.dream.report import DreamReport
 from atlas.notebook.privacy import screened
 from atlas.notebook.sameness import could_be_paraphrases, is_reordered
 from atlas.notebook.store import MINE, Row, Rows, Store
 from atlas.notebook.words import distinctive_words, opening, stored_keys
-from atlas.wording import say
 
 UNUSED_FOR = timedelta(days=180)
 MAX_NOTES_FOR_MODEL = 200

@@ -6,13 +6,13 @@ from datetime import datetime, timedelta
 
 from atlas.database import LOCAL_OWNER
 from atlas.errors import AtlasError
-from atlas.wording import say
+from atlas.messages import say
 
 SIGNED_IN_LIMIT = 30
 _MINUTE = timedelta(minutes=1)
 
 
-class Pace:
+class RateLimit:
     """With no `limit` set, only those who sign in have one: a person's own scripts may ask at any speed."""
 
     def __init__(self, limit: int | None, clock: Callable[[], datetime]) -> None:
@@ -30,5 +30,5 @@ class Pace:
             recent = [moment for moment in self._asked.get(owner, ()) if now - moment < _MINUTE]
             if len(recent) >= limit:
                 wait = (recent[0] + _MINUTE - now).seconds + 1
-                raise AtlasError(say("mistake.pace", limit=limit, wait=wait))
+                raise AtlasError(say("mistake.rate_limit", limit=limit, wait=wait))
             self._asked[owner] = [*recent, now]

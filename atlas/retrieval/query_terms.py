@@ -15,7 +15,7 @@ _UNRELATED, _SYNONYM = 0.70, 0.95
 
 
 @dataclass(frozen=True, slots=True)
-class Keyword:
+class QueryTerm:
     """`stems` are the word's own and its translations', each with a trust from 0 to 1.
 
     `trust` is the highest among those that the corpus has.
@@ -27,7 +27,7 @@ class Keyword:
     trust: float
 
 
-def keywords_of(text: str, language: str, edition: Edition) -> list[Keyword]:
+def terms_of(text: str, language: str, edition: Edition) -> list[QueryTerm]:
     index, own_language = edition.keywords, edition.info.language
     asked = list(dict.fromkeys(content_words(text, language) or words(text)))
     own_terms = set(words(" ".join(edition.nomenclature.glossary.values())))
@@ -43,11 +43,11 @@ def keywords_of(text: str, language: str, edition: Edition) -> list[Keyword]:
             alternatives.append((index.postings_of_key(cognate), 1.0))
         postings = any_of(alternatives, index.passages)
         most_trusted = max((trust for found, trust in alternatives if len(found.holders)), default=0.0)
-        keywords.append(Keyword(stems, postings, idf(len(postings.holders), index.passages), most_trusted))
+        keywords.append(QueryTerm(stems, postings, idf(len(postings.holders), index.passages), most_trusted))
     return keywords
 
 
-def coverage(keywords: Sequence[Keyword], text: str, language: str) -> float:
+def coverage(keywords: Sequence[QueryTerm], text: str, language: str) -> float:
     """The share of the keywords' idf mass that a short text holds."""
     stems = _stems(text, language)
     held = (keyword.idf for keyword in keywords if not stems.isdisjoint(keyword.stems))
@@ -59,7 +59,7 @@ def _stems(text: str, language: str) -> frozenset[str]:
     return frozenset(stem for word in words(text) for stem in search_keys(word, language))
 
 
-def unknown_share(keywords: Sequence[Keyword]) -> float:
+def unknown_share(keywords: Sequence[QueryTerm]) -> float:
     """How much of the question the corpus has no word for. A doubtful translation counts in part."""
     return sum(1 - keyword.trust for keyword in keywords) / (len(keywords) or 1)
 

@@ -8,13 +8,13 @@ from corpora.languages import Wording
 from tests.cases import make_pdf
 from tests.conftest import ROOT
 
-PACKAGES = ["atlas", "ingest"]
+PACKAGES = ["atlas.messages", "ingest.wording"]
 
 
 @pytest.mark.parametrize("package", PACKAGES)
 def test_both_languages_have_every_sentence_with_the_same_values(package):
     def fields(language):
-        templates = Wording(f"{package}.wording").templates(language)
+        templates = Wording(package).templates(language)
         return {key: {part[1] for part in Formatter().parse(text)} - {None} for key, text in templates.items()}
 
     assert fields("en") == fields("es")
@@ -23,11 +23,13 @@ def test_both_languages_have_every_sentence_with_the_same_values(package):
 @pytest.mark.parametrize("package", PACKAGES)
 def test_every_sentence_that_the_code_names_exists(package):
     sources = (
-        path.read_text(encoding="utf-8") for path in (ROOT / package).rglob("*") if path.suffix in {".py", ".html"}
+        path.read_text(encoding="utf-8")
+        for path in (ROOT / package.partition(".")[0]).rglob("*")
+        if path.suffix in {".py", ".html"}
     )
     named = {key for source in sources for key in re.findall(r'\b(?:say|t)\(\s*"(\w+\.\w+)"[,)]', source)}
     assert named
-    assert named <= set(Wording(f"{package}.wording").templates("en"))
+    assert named <= set(Wording(package).templates("en"))
 
 
 def test_what_is_wrong_with_a_file_is_said_in_both_languages(atlas, write):

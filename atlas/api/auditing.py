@@ -1,0 +1,44 @@
+"""Checking saved turns against their editions, and repeating them."""
+
+from dataclasses import replace
+
+from atlas.answering import answer
+from atlas.api.asking import Asking
+from atlas.api.home import Service, ignore
+from atlas.retrieval import (
+    Window,
+)
+from atlas.transcript import Replay, Verification, differences, verify_turns
+from atlas.turn import record_turn
+
+
+class Auditing(Service):
+    def verify(self, turn: str | None = None, *, every_owner: bool = False) -> Verification:
+        """Check saved quotes against the editions that they were taken from: one turn's, or all."""
+        if turn:
+            return verify_turns(self.home.transcript.find(turn), self.home.library)
+        owners = self.home.transcript.owners() if every_owner else [self.home.owner]
+        turns = (saved for owner in owners for saved in replace(self.home, owner=owner).transcript.all_turns())
+        return verify_turns(turns, self.home.library)
+
+    def replay(self, turn: str) -> Replay:
+        """Repeat a turn from its receipt on today's editions. The repetition is not saved."""
+        original = self.home.transcript.turn(turn)
+        receipt = original.receipt
+        with self.home.selected(original.corpora, original.within) as scopes:
+            window = Window(original.question, original.previous)
+            (evidence,) = Asking(self.home).gather(window, scopes, [receipt.retrieval], receipt.follows)
+        endpoint = self.home.endpoint
+        endpoint = replace(endpoint, model=receipt.model) if endpoint and receipt.model else None
+        result = answer(
+            receipt.mode,
+            evidence,
+            self.home.encoders,
+            endpoint,
+            ignore,
+            receipt.notebook if self.home.settings.notebook else None,
+        )
+        repeated = record_turn(
+            receipt.mode, evidence, result, created=self.home.clock(), conversation=original.conversation
+        )
+        return differences(original, repeated)

@@ -1,0 +1,50 @@
+"""Counting words over whole books."""
+
+from collections.abc import Sequence
+
+from atlas.api.home import Service, Within
+from atlas.concordance import (
+    Collocate,
+    Concordance,
+    Keyword,
+    Order,
+    collocates,
+    concordance,
+    find_occurrences,
+    keywords,
+)
+
+
+class Counting(Service):
+    def concordance(
+        self,
+        term: str,
+        corpora: Sequence[str],
+        *,
+        stem: bool = False,
+        within: Within = None,
+        sort: Order = "book",
+        offset: int = 0,
+        limit: int | None = 100,
+    ) -> Concordance:
+        """The exact total of a word or phrase, and `limit` of its lines; all of them if that is None."""
+        with self.home.selected(corpora, within) as scopes:
+            return concordance(
+                term, [find_occurrences(term, scope, stem=stem) for scope in scopes], sort, offset, limit
+            )
+
+    def collocates(
+        self, term: str, corpus: str, *, stem: bool = False, within: Within = None, limit: int = 25
+    ) -> list[Collocate]:
+        with self.home.selected([corpus], within) as (scope,):
+            return collocates(find_occurrences(term, scope, stem=stem), limit)
+
+    def keywords(
+        self, corpus: str, against: str, *, within: Within = None, against_within: Within = None, limit: int = 25
+    ) -> list[Keyword]:
+        """The words that set a corpus, or a part of it, apart from another."""
+        with (
+            self.home.selected([corpus], within) as (ours,),
+            self.home.selected([against], against_within) as (theirs,),
+        ):
+            return keywords(ours, theirs, limit)

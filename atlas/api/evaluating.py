@@ -1,0 +1,58 @@
+"""Scoring retrieval on labelled questions."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from atlas.api.home import Service, ignore
+from atlas.api.ingesting import Ingesting
+from atlas.errors import AtlasError, as_atlas_error
+from atlas.evaluation import Evaluation, evaluate, read_questions
+from atlas.library import Library
+from ingest import Progress
+
+
+class Evaluating(Service):
+    def evaluate(
+        self,
+        folder: str | os.PathLike[str],
+        corpus: str | None = None,
+        *,
+        queries: Path | None = None,
+        off_topic: Sequence[Path] = (),
+        sample: int | None = None,
+        progress: Progress = ignore,
+        plans: Path | None = None,
+    ) -> Evaluation:
+        """Score turns on a labelled set: over its own `corpus.jsonl`, or over installed corpora.
+
+        `plans` is a file of recorded plans to search with.
+        """
+        folder = Path(folder).expanduser()
+        with as_atlas_error():
+            questions = read_questions(folder, queries, off_topic, sample, plans)
+        library = self.home.library
+        if corpus and any(question.corpus == corpus for question in questions):
+            questions = [question for question in questions if question.corpus in (corpus, None)]
+        elif not corpus and not all(question.corpus for question in questions):
+            library, corpus = self.index_set(folder, progress)
+        names = [corpus or question.corpus or "" for question in questions]
+        with ExitStack() as held:
+            editions = {name: held.enter_context(library.borrowed(name)) for name in set(names)}
+            asked = [(editions[name], question) for name, question in zip(names, questions, strict=True)]
+            return evaluate(asked, self.home.retriever, progress)
+
+    def index_set(self, folder: Path, progress: Progress = ignore) -> tuple[Library, str]:
+        """A home of its own keeps a labelled set's index for the next run, and out of the list of corpora."""
+        if not (folder / "corpus.jsonl").exists():
+            raise AtlasError(f"{folder} has no corpus.jsonl. Name the installed corpus that it is about: -c NAME")
+        path = self.home.path / "evaluation"
+        home = replace(
+            self.home, path=path, library=Library(path / "corpora", self.home.settings.chroma_url, self.home.encoders)
+        )
+        corpus = re.sub(r"\W+", "-", folder.resolve().name).strip("-")[:64] or "set"
+        Ingesting(home).ingest(corpus, [folder / "corpus.jsonl"], progress=progress)
+        return home.library, corpus
