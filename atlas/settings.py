@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import AliasChoices, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from atlas.encoders import DEFAULT_EMBEDDER
@@ -22,7 +22,11 @@ class Settings(BaseSettings):
     chroma_url: str | None = Field(default=None, pattern=r"^https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/\S*)?$")
     questions_per_minute: int | None = Field(default=None, ge=1, description="For each owner.")
     notebook: bool = Field(default=True, description="`off` stops the whole layer.")
-    api_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")
+    plan: bool = Field(default=False, description="Whether the model plans each search, unless a call says otherwise.")
+    # The SDK sends either as a bearer token, and prefers the key.
+    api_key: SecretStr | None = Field(
+        default=None, validation_alias=AliasChoices("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+    )
     base_url: str | None = Field(default=None, validation_alias="ANTHROPIC_BASE_URL")
 
     @property

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, computed_field
 
-from atlas.answering import Answer, Statement, Status, Withheld
+from atlas.answering import Answer, PlanCall, Statement, Status, Withheld
 from atlas.library import Quote
 from atlas.messages import Localized, say
 from atlas.retrieval import Confidence, Evidence, Fragment, Query, TermReport, Verdict, WordingReport
@@ -32,7 +32,8 @@ class Receipt(BaseModel, frozen=True):
 
     `retrieval` is the mode's own, except where several modes shared their fragments. `notebook` is the text that
     an attached notebook added to the request. `queries` say how each corpus read the question, and `follows` is
-    the user's own word on whether it followed the previous one, if they gave it.
+    the user's own word on whether it followed the previous one, if they gave it. `plan` is the call that planned
+    the search, if one was made.
     """
 
     editions: list[EditionUsed]
@@ -47,6 +48,7 @@ class Receipt(BaseModel, frozen=True):
     notebook: str | None = None
     queries: list[Query] = []
     follows: bool | None = None
+    plan: PlanCall | None = None
 
 
 class Turn(BaseModel, frozen=True):
@@ -146,6 +148,7 @@ def record_turn(
     created: datetime,
     conversation: str,
     comparison: str | None = None,
+    plan: PlanCall | None = None,
 ) -> Turn:
     receipt = Receipt(
         editions=[
@@ -164,12 +167,16 @@ def record_turn(
         searched_with_previous=any(query.follows for query in evidence.queries),
         queries=evidence.queries,
         follows=evidence.follows,
+        plan=plan,
         model=answer.request["model"] if answer.request else None,
         reply=answer.reply,
         tokens=answer.tokens,
-        seconds={"retrieval": round(evidence.seconds, 3), "answer": round(answer.seconds, 3)},
+        seconds=({"plan": plan.seconds} if plan else {})
+        | {"retrieval": round(evidence.seconds, 3), "answer": round(answer.seconds, 3)},
         notebook=answer.advice,
-        not_sent=_not_sent(evidence, answer),
+        not_sent=_not_sent(evidence, answer)
+        if answer.request
+        else [say(f"not_sent.{'beyond_plan' if plan else 'anything'}")],
     )
     return Turn(
         id=new_id(),
@@ -196,8 +203,6 @@ def record_turn(
 
 
 def _not_sent(evidence: Evidence, answer: Answer) -> list[Localized]:
-    if answer.request is None:
-        return [say("not_sent.anything")]
     unseen = sum(info.passages for info in evidence.editions) - len(evidence.fragments)
     items = [
         say("not_sent.questions"),

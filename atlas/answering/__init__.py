@@ -1,7 +1,20 @@
 """Fragments and a mode to checked statements. Nothing here can reach the transcript."""
 
-from atlas.answering.answer import Answer, OnStatement, Status, answer
-from atlas.answering.model import Endpoint
+from atlas.answering.answer import Answer, Status, answer
+from atlas.answering.controls import Controls, OnStatement
+from atlas.answering.endpoint import Endpoint
+from atlas.answering.planning import PlanCall, ask_for_plan
 from atlas.answering.statements import Statement, Withheld
 
-__all__ = ["Answer", "Endpoint", "OnStatement", "Statement", "Status", "Withheld", "answer"]
+__all__ = [
+    "Answer",
+    "Controls",
+    "Endpoint",
+    "OnStatement",
+    "PlanCall",
+    "Statement",
+    "Status",
+    "Withheld",
+    "answer",
+    "ask_for_plan",
+]

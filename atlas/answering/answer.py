@@ -2,18 +2,23 @@
 
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import Any, Literal
 
 from atlas.answering.checker import check_line
+from atlas.answering.controls import Controls, OnStatement
+from atlas.answering.endpoint import Endpoint
 from atlas.answering.extractive import extract
 from atlas.answering.findings import about_findings
-from atlas.answering.model import Endpoint, Reply
+from atlas.answering.model import Reply
 from atlas.answering.pairs import pair_fragments
 from atlas.answering.protocol import after_thinking, parse_line, says_no_evidence, says_nothing
-from atlas.answering.request import build_request
+from atlas.answering.request import Request, build_request
 from atlas.answering.statements import Statement, Withheld
-from atlas.answering.support import with_doubts
+from atlas.answering.support import SupportCheck
+from atlas.answering.tokens import was_cut
 from atlas.encoders import Encoders
 from atlas.errors import AtlasError
 from atlas.messages import Localized, say
@@ -21,7 +26,8 @@ from atlas.retrieval import Evidence
 from modes import Mode
 
 Status = Literal["answered", "no_evidence", "failed"]
-OnStatement = Callable[[Statement], None]
+# Each costs a check, and no answer needs this many.
+_MOST_LINES = 100
 
 
 @dataclass(slots=True)
@@ -46,7 +52,7 @@ def answer(
     evidence: Evidence,
     encoders: Encoders,
     endpoint: Endpoint | None,
-    on_statement: OnStatement,
+    controls: Controls,
     advice: str | None = None,
 ) -> Answer:
     """`advice` is what an attached notebook says. Only a model reads it."""
@@ -54,9 +60,9 @@ def answer(
         return Answer("no_evidence", notices=[say("notice.no_evidence"), *about_findings(mode, evidence)])
     started = time.perf_counter()
     if endpoint and mode.uses_model:
-        result = _ask_model(mode, evidence, encoders, endpoint, on_statement, advice)
+        result = _ask_model(mode, evidence, encoders, endpoint, controls, advice)
     else:
-        result = _extract(mode, evidence, encoders, on_statement)
+        result = _extract(mode, evidence, encoders, controls.on_statement)
         result.notices += [say("notice.notebook_unused")] if advice else []
     if mode.presentation.layout == "side_by_side":
         result.pairs = pair_fragments(evidence, encoders)
@@ -82,13 +88,11 @@ def _ask_model(
     evidence: Evidence,
     encoders: Encoders,
     endpoint: Endpoint,
-    on_statement: OnStatement,
+    controls: Controls,
     advice: str | None,
 ) -> Answer:
     try:
-        request = build_request(
-            mode, evidence.window, evidence.fragments, endpoint.model, endpoint.prompt_tokens, advice
-        )
+        request = build_request(mode, evidence.window, evidence.fragments, endpoint, advice)
     except AtlasError as error:
         return Answer("failed", notices=[say("failure.not_sent", cause=error)])
     result = Answer(request=request.body, advice=advice)
@@ -96,38 +100,54 @@ def _ask_model(
     if result.unsent:
         result.notices.append(say("notice.over_budget", numbers=", ".join(map(str, result.unsent))))
 
-    reply = Reply(endpoint, request.body)
-    abstained = False
-    for line in after_thinking(reply.lines()):
-        if says_no_evidence(line):
-            abstained = True
-        elif not says_nothing(line):
-            checked = check_line(line, mode, request.sent)
-            if isinstance(checked, Withheld):
-                result.withheld.append(checked)
-                continue
-            for statement in (with_doubts(one, encoders) for one in checked):
-                result.statements.append(statement)
-                on_statement(statement)
+    reply = Reply(endpoint, request.body, controls.stop)
+    support = SupportCheck(encoders, controls, evidence.names, evidence.window.current)
+
+    def check(line: str) -> list[Statement | Withheld]:
+        checked = check_line(line, mode, request.sent)
+        return [checked] if isinstance(checked, Withheld) else [support.judge(line, one) for one in checked]
+
+    abstained = _read_lines(reply, result, check, controls)
     if mode.presentation.layout != "side_by_side":
         corpora = list(evidence.by_corpus())
         result.statements.sort(key=lambda statement: corpora.index(statement.quotes[0].corpus))
     result.reply, result.tokens = reply.text, {"estimated_input": request.estimated_tokens, **reply.tokens}
-    _conclude(result, reply, abstained)
+    _conclude(result, request, reply, abstained)
+    result.notices += support.notices
     return result
 
 
-def _conclude(result: Answer, reply: Reply, abstained: bool) -> None:
+def _read_lines(
+    reply: Reply, result: Answer, check: Callable[[str], list[Statement | Withheld]], controls: Controls
+) -> bool:
+    """Adds each line to the answer or withholds it. Returns whether the model said that there is no evidence."""
+    abstained = False
+    with closing(reply.lines()) as lines:
+        for number, line in enumerate(filterfalse(says_nothing, after_thinking(lines))):
+            if controls.stop.is_set() or number == _MOST_LINES:
+                reply.failure = say("failure.stopped" if controls.stop.is_set() else "failure.too_large")
+                break
+            abstained |= says_no_evidence(line)
+            for checked in [] if says_no_evidence(line) else check(line):
+                if isinstance(checked, Withheld):
+                    result.withheld.append(checked)
+                else:
+                    result.statements.append(checked)
+                    controls.on_statement(checked)
+    return abstained
+
+
+def _conclude(result: Answer, request: Request, reply: Reply, abstained: bool) -> None:
     if line := reply.unfinished_line:
         operation = parsed.operation if (parsed := parse_line(line)) else None
         result.withheld.append(Withheld(line=line, operation=operation, rule="cut", explanation=say("withheld.cut")))
     if reply.failure:
         result.status = "failed"
-        result.notices.append(reply.failure)
-    elif abstained and not result.statements:
-        result.status = "no_evidence"
-        result.notices.append(say("notice.model_found_nothing"))
+        result.notices.insert(0, reply.failure)
     elif not result.statements:
-        result.notices.append(say("notice.all_withheld"))
+        result.status = "no_evidence" if abstained else "failed"
+        result.notices.insert(0, say("notice.model_found_nothing" if abstained else "notice.all_withheld"))
+    if was_cut(request.prompt, counted := reply.tokens.get("input", 0)):
+        result.notices.append(say("notice.prompt_cut", counted=counted, estimated=request.estimated_tokens))
     if result.withheld:
         result.notices.append(say("notice.withheld", count=len(result.withheld)))

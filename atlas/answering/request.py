@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
+from atlas.answering.endpoint import Endpoint
 from atlas.answering.tokens import count_tokens
 from atlas.errors import AtlasError
 from atlas.messages import Localized, say
 from atlas.retrieval import Fragment, Window
 from modes import TWO_CORPUS_OPERATIONS, Mode, Operation
 
-_REPLY_TOKENS = 4096  # Recent models spend part of it on thinking.
+_REPLY_TOKENS = 4000
 _LIKE_A_SENTENCE_NUMBER = re.compile(r"\[(\s*\d+\s*\.\s*\d[^\]]{0,40})\]")
 
 
@@ -25,14 +26,18 @@ class Request:
     sent: dict[int, Fragment]
     estimated_tokens: int
 
+    @property
+    def prompt(self) -> str:
+        return f"{self.body['system']}\n{self.body['messages'][0]['content']}"
+
 
 def build_request(
-    mode: Mode, window: Window, fragments: Sequence[Fragment], model: str, budget: int, advice: str | None = None
+    mode: Mode, window: Window, fragments: Sequence[Fragment], endpoint: Endpoint, advice: str | None = None
 ) -> Request:
-    system = _rules(mode)
+    system, budget = _rules(mode), endpoint.prompt_tokens
     # Line by line and with no sentence numbers, a note can neither be cited nor pose as a fragment.
     notes = "\n".join(map(_escaped, advice.splitlines())) + "\n\n" if advice else ""
-    questions = notes + _questions(window)
+    questions = notes + questions_of(window)
     spent = count_tokens(system) + count_tokens(questions)
     blocks = {}
     for number, fragment in _best_first(fragments):
@@ -42,13 +47,7 @@ def build_request(
             spent += tokens
     if not blocks:
         raise AtlasError(say("fault.budget", budget=budget))
-    body = {
-        "model": model,
-        "max_tokens": _REPLY_TOKENS,
-        "system": system,
-        "messages": [{"role": "user", "content": "".join(blocks[number] for number in sorted(blocks)) + questions}],
-        "stream": True,
-    }
+    body = endpoint.body(system, "".join(blocks[number] for number in sorted(blocks)) + questions, _REPLY_TOKENS)
     return Request(body, {number: fragments[number - 1] for number in sorted(blocks)}, spent)
 
 
@@ -94,6 +93,6 @@ def _escaped(text: str) -> str:
     return _LIKE_A_SENTENCE_NUMBER.sub(r"(\1)", " ".join(text.split()))
 
 
-def _questions(window: Window) -> str:
+def questions_of(window: Window) -> str:
     previous = f"Previous question: {window.previous}\n" if window.previous else ""
     return f"{previous}Current question: {window.current}"

@@ -8,7 +8,7 @@ from atlas.library import Quote
 from atlas.messages import Localized
 from modes import Operation
 
-Rule = Literal["form", "operation", "no_citation", "unknown_citation", "corpora", "quotation", "cut"]
+Rule = Literal["form", "operation", "no_citation", "unknown_citation", "corpora", "quotation", "cut", "contradicted"]
 
 
 class Statement(BaseModel, frozen=True):

@@ -1,41 +1,95 @@
-"""Warns of a statement that its own citations seem not to bear out. It proves nothing either way."""
+"""Marks a statement that its own citations seem not to bear out, and withholds one that they contradict."""
 
 import re
+from collections.abc import Sequence
+from concurrent.futures import Future, wait
+from functools import cached_property
+from threading import Thread
 
 from text_to_num import alpha2digit
 
-from atlas.answering.statements import Statement
-from atlas.encoders import Encoders
+from atlas.answering.controls import Controls
+from atlas.answering.entailment import Entailment
+from atlas.answering.model import POLL_SECONDS
+from atlas.answering.statements import Statement, Withheld
+from atlas.encoders import Checker, Encoders, Reranker
+from atlas.errors import AtlasError
 from atlas.messages import Localized, say
 from ingest.language import language_of
 
 # On the reranker's scale, where a faithful paraphrase is nearly always above zero.
 UNRELATED_BELOW = -3.0
+# These need not follow from their citations, so they must at least be about them.
+_NOT_ENTAILED = {"theme", "inference", "difference"}
 
 _NUMBER_LANGUAGES = {"en": 0.0, "es": 0.0}
 _NUMBER = re.compile(r"\d+(?:[., ]\d{3}(?!\d))*(?:[.,]\d+)?")
 _THOUSANDS = re.compile(r"[., ](?=\d{3}(?!\d))")
 
 
-def with_doubts(statement: Statement, encoders: Encoders) -> Statement:
-    if statement.operation == "quote":
-        return statement
-    cited = " ".join(quote.text for quote in statement.quotes)
-    doubts: list[Localized] = []
-    if relatedness(statement.text, [quote.text for quote in statement.quotes], encoders) < UNRELATED_BELOW:
-        doubts.append(say("doubt.unrelated"))
-    # A statement may name the place that it cites, and "one" is mostly an article or a pronoun.
-    unreferenced = statement.text
+class SupportCheck:
+    """One turn's. `names` are what its books are called. `notices` says if the statements went unchecked."""
+
+    def __init__(self, encoders: Encoders, controls: Controls, names: Sequence[str] = (), question: str = "") -> None:
+        self._encoders, self._controls, self._names, self._question = encoders, controls, names, question
+        self.notices: list[Localized] = []
+
+    def judge(self, line: str, statement: Statement) -> Statement | Withheld:
+        if statement.operation == "quote":
+            return statement
+        by_corpus: dict[str, list[str]] = {}
+        for quote in statement.quotes:
+            by_corpus.setdefault(quote.corpus, []).append(quote.text)
+        entailment, premises = self._entailment, list(map(" ".join, by_corpus.values()))
+        fault = entailment.fault(statement.operation, statement.text, premises) if entailment else None
+        if fault == "contradicted":
+            return Withheld(line=line, operation=statement.operation, rule=fault, explanation=say(f"withheld.{fault}"))
+        doubts = [say(f"doubt.{fault}")] if fault else []
+        if (statement.operation in _NOT_ENTAILED or not entailment) and _is_unrelated(
+            statement, self._encoders.reranker()
+        ):
+            doubts = [say("doubt.unrelated")]
+        # A line that contradicts a claim may well repeat the claim's number.
+        if statement.operation != "contradicts" and (missing := _missing_numbers(statement)):
+            doubts.append(say("doubt.numbers", numbers=", ".join(missing)))
+        return statement.model_copy(update={"doubts": doubts})
+
+    @cached_property
+    def _entailment(self) -> Entailment | None:
+        """The first use downloads the model. That has a thread of its own, so that the turn can still be stopped."""
+        loading: Future[Checker] = Future()
+        Thread(target=self._load, args=(loading,), daemon=True).start()
+        while wait([loading], POLL_SECONDS).not_done:
+            if self._controls.stop.is_set():
+                self.notices.append(say("notice.unchecked", cause=say("failure.stopped_early")))
+                return None
+        try:
+            return Entailment(loading.result(), self._encoders.reranker(), self._names, self._question)
+        except AtlasError as error:
+            self.notices.append(say("notice.unchecked", cause=error.localized))
+            return None
+
+    def _load(self, loading: Future[Checker]) -> None:
+        try:
+            Checker.prepare(self._controls.progress)
+            loading.set_result(self._encoders.checker())
+        except Exception as error:  # It is raised again in the turn's own thread.
+            loading.set_exception(error)
+
+
+def _is_unrelated(statement: Statement, reranker: Reranker) -> bool:
+    """To the citations taken together, and to each alone."""
+    cited = [quote.text for quote in statement.quotes]
+    return bool(reranker.score(statement.text, list(dict.fromkeys([" ".join(cited), *cited]))).max() < UNRELATED_BELOW)
+
+
+def _missing_numbers(statement: Statement) -> list[str]:
+    """A statement may name the place that it cites, and "one" is mostly an article or a pronoun."""
+    text = statement.text
     for quote in statement.quotes:
-        unreferenced = unreferenced.replace(quote.ref, "")
-    if missing := sorted(_numbers(unreferenced, spelled_from=1.5) - _numbers(cited, spelled_from=0)):
-        doubts.append(say("doubt.numbers", numbers=", ".join(missing)))
-    return statement.model_copy(update={"doubts": doubts})
-
-
-def relatedness(text: str, cited: list[str], encoders: Encoders) -> float:
-    """The best of the citations taken together and each alone."""
-    return float(encoders.reranker().score(text, list(dict.fromkeys([" ".join(cited), *cited]))).max())
+        text = text.replace(quote.ref, "")
+    cited = " ".join(quote.text for quote in statement.quotes)
+    return sorted(_numbers(text, spelled_from=1.5) - _numbers(cited, spelled_from=0))
 
 
 def _numbers(text: str, spelled_from: float) -> set[str]:

@@ -1,6 +1,9 @@
 """Estimates a prompt's size without calling the model."""
 
+import os
+import re
 from functools import cache
+from math import log2
 
 from tiktoken import Encoding
 from tiktoken.load import data_gym_to_mergeable_bpe_ranks
@@ -11,6 +14,8 @@ from atlas.messages import say
 
 # The vocabulary of tiktoken's gpt2 encoding, from the hub that the models already come from.
 _REPOSITORY = "openai-community/gpt2"
+_FILES = ("merges.txt", "vocab.json")
+_SMALLEST_CONTEXT, _RESERVED_TOKENS = 1000, 5
 
 
 def count_tokens(text: str) -> int:
@@ -18,9 +23,25 @@ def count_tokens(text: str) -> int:
     return len(_encoding().encode_ordinary(text))
 
 
+def was_cut(prompt: str, counted: int) -> bool:
+    """Whether a server that reports `counted` tokens read only part of the prompt, as Ollama does without a word."""
+    if counted < _SMALLEST_CONTEXT:  # Some servers leave out what they had cached.
+        return False
+    # No tokenizer makes fewer tokens than there are words and numbers; and contexts come in powers of two.
+    fills_a_context = abs(counted - 2 ** round(log2(counted))) <= _RESERVED_TOKENS
+    return counted < len(re.findall(r"\w+", prompt)) or (fills_a_context and counted < count_tokens(prompt))
+
+
+def prepare_counting() -> None:
+    """Download the vocabulary now, so that a turn with a local model needs no network."""
+    for name in _FILES:
+        _fetch(name)
+
+
 @cache
 def _encoding() -> Encoding:
-    ranks = data_gym_to_mergeable_bpe_ranks(_fetch("merges.txt"), _fetch("vocab.json"))
+    os.environ.setdefault("TIKTOKEN_CACHE_DIR", "")  # Or it copies the files to the temporary folder.
+    ranks = data_gym_to_mergeable_bpe_ranks(*map(_fetch, _FILES))
     return Encoding("gpt2", pat_str=r50k_pat_str, mergeable_ranks=ranks, special_tokens={})
 
 

@@ -3,9 +3,12 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
+from threading import Event
 
-from atlas.answering import OnStatement, answer
+from atlas.answering import Controls, OnStatement, PlanCall, answer
 from atlas.api.home import Service, Within, ignore
+from atlas.api.planning import Planning
 from atlas.comparison import Comparison
 from atlas.errors import AtlasError
 from atlas.library import Scope
@@ -16,7 +19,7 @@ from atlas.retrieval import (
     gather_evidence,
 )
 from atlas.turn import Turn, new_id, record_turn
-from ingest import canonical
+from ingest import Progress, canonical
 from modes import Mode, Retrieval
 
 
@@ -38,6 +41,9 @@ class Asking(Service):
         notebook: str | None = None,
         on_statement: OnStatement | None = None,
         follows: bool | None = None,
+        plan: bool | None = None,
+        stop: Event | None = None,
+        progress: Progress = ignore,
     ) -> Turn:
         """Answer and save one turn.
 
@@ -45,16 +51,19 @@ class Asking(Service):
         `within` limits the search to parts of the corpora. `notebook` attaches one, as advice to the model.
         `on_statement` receives each statement as soon as it has passed the checks.
         `follows` says whether the question leans on `previous`, which Atlas otherwise guesses.
+        `plan` has the model plan the search; left out, ATLAS_PLAN decides.
+        Setting `stop` ends the model's work, and the turn is saved with what had passed.
         """
         contract, window = self.home.mode(mode), Window.of(question, previous)
         with self.home.selected(corpora, within, [contract]) as scopes:
-            self.home.rate_limit.count_question(self.home.owner)
-            advice = (
-                None if notebook is None else self.home.notebooks.open(self.home.owner, notebook).pack(window.current)
-            )
-            (evidence,) = self.gather(window, scopes, [contract.retrieval], follows)
+            self._admit()
+            attached = None if notebook is None else self.home.notebooks.open(self.home.owner, notebook)
+            advice = attached.pack(window.current) if attached else None
+            planning = Planning.of(self.home, window, scopes, plan, stop)
+            (evidence,) = self.gather(window, scopes, [contract.retrieval], follows, planning)
+            controls = Controls(on_statement or ignore, progress, stop or Event())
             filed = _filed_under(conversation)
-            return self._answer_and_save(contract, evidence, filed, on_statement=on_statement or ignore, advice=advice)
+            return self._answer_and_save(contract, evidence, controls, planning.call, filed, advice=advice)
 
     def compare_modes(
         self,
@@ -67,6 +76,9 @@ class Asking(Service):
         within: Within = None,
         same_fragments: bool = True,
         follows: bool | None = None,
+        plan: bool | None = None,
+        stop: Event | None = None,
+        progress: Progress = ignore,
     ) -> Comparison:
         """One window under several modes, saved as one turn for each."""
         contracts = [self.home.mode(name) for name in dict.fromkeys(modes)]
@@ -74,43 +86,59 @@ class Asking(Service):
             raise AtlasError(say("mistake.one_mode"))
         window, filed, comparison = Window.of(question, previous), _filed_under(conversation), new_id()
         with self.home.selected(corpora, within, contracts) as scopes:
-            self.home.rate_limit.count_question(self.home.owner)
-            if same_fragments:
-                enough_for_all = Retrieval(
-                    fragments=max(mode.retrieval.fragments for mode in contracts),
-                    lookups=sorted({lookup for mode in contracts for lookup in mode.retrieval.lookups}),
-                )
-                evidence = self.gather(window, scopes, [enough_for_all], follows) * len(contracts)
-            else:
-                evidence = self.gather(window, scopes, [mode.retrieval for mode in contracts], follows)
-            pairs = zip(contracts, evidence, strict=True)
-            return Comparison(id=comparison, turns=[self._answer_and_save(*pair, filed, comparison) for pair in pairs])
+            self._admit()
+            wanted = [mode.retrieval for mode in contracts]
+            enough_for_all = Retrieval(
+                fragments=max(retrieval.fragments for retrieval in wanted),
+                min_corpora=max(retrieval.min_corpora for retrieval in wanted),
+                lookups=sorted({lookup for retrieval in wanted for lookup in retrieval.lookups}),
+            )
+            planning = Planning.of(self.home, window, scopes, plan, stop)
+            evidence = self.gather(window, scopes, [enough_for_all] if same_fragments else wanted, follows, planning)
+            controls = Controls(ignore, progress, stop or Event())
+            turns = [
+                self._answer_and_save(mode, found, controls, planning.call, filed, comparison)
+                for mode, found in zip(contracts, cycle(evidence))
+            ]
+            return Comparison(id=comparison, turns=turns)
 
     def gather(
-        self, window: Window, scopes: Sequence[Scope], wanted: Sequence[Retrieval], follows: bool | None
+        self,
+        window: Window,
+        scopes: Sequence[Scope],
+        wanted: Sequence[Retrieval],
+        follows: bool | None,
+        planning: Planning,
     ) -> list[Evidence]:
         """One ranking serves every mode."""
-        started = time.perf_counter()
-        rankings = self.home.retriever.rank(window, scopes, follows=follows)
-        gathered = [gather_evidence(window, rankings, retrieval, self.home.retriever) for retrieval in wanted]
-        return [replace(evidence, follows=follows, seconds=time.perf_counter() - started) for evidence in gathered]
+        started, retriever = time.perf_counter(), self.home.retriever
+        rankings = retriever.rank(window, scopes, follows=follows, plan=planning.plan)
+        gathered = [gather_evidence(window, rankings, retrieval, retriever) for retrieval in wanted]
+        seconds, notices = time.perf_counter() - started, planning.notices(rankings)
+        return [replace(one, follows=follows, seconds=seconds, notices=notices + one.notices) for one in gathered]
+
+    def _admit(self) -> None:
+        """Refuse now what could not be saved, before a model is paid for it."""
+        self.home.rate_limit.count_question(self.home.owner)
+        self.home.transcript.check()
 
     def _answer_and_save(
         self,
         mode: Mode,
         evidence: Evidence,
+        controls: Controls,
+        plan: PlanCall | None,
         conversation: str,
         comparison: str | None = None,
         *,
-        on_statement: OnStatement = ignore,
         advice: str | None = None,
     ) -> Turn:
-        self.home.transcript.check()
-        result = answer(mode, evidence, self.home.encoders, self.home.endpoint, on_statement, advice)
+        home = self.home
+        result = answer(mode, evidence, home.encoders, home.endpoint, controls, advice)
         turn = record_turn(
-            mode, evidence, result, created=self.home.clock(), conversation=conversation, comparison=comparison
+            mode, evidence, result, created=home.clock(), conversation=conversation, comparison=comparison, plan=plan
         )
-        self.home.transcript.save(turn)
+        home.transcript.save(turn)
         return turn
 
 

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from atlas.answering import answer
+from atlas.answering import Controls, answer
 from atlas.api.asking import Asking
-from atlas.api.home import Service, ignore
+from atlas.api.home import Service
+from atlas.api.planning import Planning
 from atlas.retrieval import (
     Window,
 )
@@ -22,12 +23,13 @@ class Auditing(Service):
         return verify_turns(turns, self.home.library)
 
     def replay(self, turn: str) -> Replay:
-        """Repeat a turn from its receipt on today's editions. The repetition is not saved."""
+        """Repeat a turn from its receipt on today's editions, with its own plan. The repetition is not saved."""
         original = self.home.transcript.turn(turn)
         receipt = original.receipt
         with self.home.selected(original.corpora, original.within) as scopes:
             window = Window(original.question, original.previous)
-            (evidence,) = Asking(self.home).gather(window, scopes, [receipt.retrieval], receipt.follows)
+            planning = Planning(bool(receipt.plan), receipt.plan)
+            (evidence,) = Asking(self.home).gather(window, scopes, [receipt.retrieval], receipt.follows, planning)
         endpoint = self.home.endpoint
         endpoint = replace(endpoint, model=receipt.model) if endpoint and receipt.model else None
         result = answer(
@@ -35,10 +37,15 @@ class Auditing(Service):
             evidence,
             self.home.encoders,
             endpoint,
-            ignore,
+            Controls(),
             receipt.notebook if self.home.settings.notebook else None,
         )
         repeated = record_turn(
-            receipt.mode, evidence, result, created=self.home.clock(), conversation=original.conversation
+            receipt.mode,
+            evidence,
+            result,
+            created=self.home.clock(),
+            conversation=original.conversation,
+            plan=receipt.plan,
         )
         return differences(original, repeated)

@@ -1,15 +1,19 @@
 """Adding, listing and removing corpora, which all owners share."""
 
+import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from atlas.answering.tokens import prepare_counting
 from atlas.api.home import Service, ignore
-from atlas.encoders import Reranker
-from atlas.errors import as_atlas_error, as_disk_error
+from atlas.encoders import Checker, Reranker
+from atlas.errors import AtlasError, as_atlas_error, as_disk_error
 from atlas.library import CorpusInfo, corpus_name
 from corpora import catalog
 from ingest import Progress
+
+log = logging.getLogger(__name__)
 
 
 class Ingested(CorpusInfo, frozen=True):
@@ -45,7 +49,7 @@ class Ingesting(Service):
                 password=password,
             )
             info, changed = self.home.publisher(name).publish(corpus, self.home.settings.embedder, progress)
-        Reranker.prepare()
+        self._prepare_models(progress)
         # An edition keeps the warnings of its first ingest, but a file may have been left out of this one.
         warnings = list(dict.fromkeys([*corpus.warnings, *(info.localized_warnings if changed else ())]))
         return Ingested(**info.model_dump(exclude={"localized_warnings"}), localized_warnings=warnings, changed=changed)
@@ -62,3 +66,13 @@ class Ingesting(Service):
         self.home.publisher(corpus).remove()
         if (manifest := catalog().get(corpus)) and manifest.archive:
             (self.home.path / "downloads" / f"{manifest.archive.sha256}.zip").unlink(missing_ok=True)
+
+    def _prepare_models(self, progress: Progress) -> None:
+        """Fetch all that a turn will need, so that none has to reach the network for it."""
+        Reranker.prepare()
+        try:
+            prepare_counting()
+            if self.home.settings.has_model:
+                Checker.prepare(progress)
+        except AtlasError as error:  # Only a model's turn needs these, and it tries again.
+            log.warning("%s", error)

@@ -1,10 +1,11 @@
-"""Searching, which calls no model to answer and saves nothing."""
+"""Searching, which writes no answer and saves nothing."""
 
 from collections.abc import Sequence
 
 from pydantic import BaseModel
 
 from atlas.api.home import Service, Within
+from atlas.api.planning import Planning
 from atlas.errors import AtlasError
 from atlas.retrieval import (
     Confidence,
@@ -44,10 +45,11 @@ class Searching(Service):
         within: Within = None,
         rerank: bool = True,
         follows: bool | None = None,
+        plan: bool | None = None,
     ) -> list[Fragment]:
         """The best `k` fragments. It ranks and never abstains, and nothing is saved."""
         return self.search_and_judge(
-            question, corpora, k, previous, within=within, rerank=rerank, follows=follows
+            question, corpora, k, previous, within=within, rerank=rerank, follows=follows, plan=plan
         ).fragments
 
     def search_and_judge(
@@ -60,20 +62,20 @@ class Searching(Service):
         within: Within = None,
         rerank: bool = True,
         follows: bool | None = None,
+        plan: bool | None = None,
     ) -> Found:
         """What `search` returns, with how the question was read and how sure a turn would be."""
         _check_count(k)
         window = Window.of(question, previous)
         with self.home.selected(corpora, within) as scopes:
-            rankings = self.home.retriever.rank(window, scopes, follows=follows, reranked=rerank)
-            editions = [scope.edition for scope in scopes]
+            planning = Planning.of(self.home, window, scopes, plan)
+            rankings = self.home.retriever.rank(window, scopes, follows=follows, plan=planning.plan, reranked=rerank)
+            limits = limitations([scope.edition for scope in scopes], self.home.encoders)
             return Found(
                 fragments=search(rankings, k),
                 confidence=best_confidence(ranking.confidence for ranking in rankings),
                 queries=[ranking.query for ranking in rankings],
-                notices=[
-                    notice.en for notice in [*limitations(editions, self.home.encoders), *reading_notices(rankings)]
-                ],
+                notices=[notice.en for notice in [*planning.notices(rankings), *limits, *reading_notices(rankings)]],
             )
 
     def more(self, turn: Turn | str, k: int = 6, skip: int = 0) -> list[Fragment]:
@@ -81,8 +83,10 @@ class Searching(Service):
         _check_count(k + max(0, skip))
         saved = self.home.transcript.turn(turn) if isinstance(turn, str) else turn
         with self.home.selected(saved.corpora, saved.within) as scopes:
-            follows = saved.receipt.searched_with_previous
-            rankings = self.home.retriever.rank(Window(saved.question, saved.previous), scopes, follows=follows)
+            follows, plan = saved.receipt.searched_with_previous, Planning(call=saved.receipt.plan).plan
+            rankings = self.home.retriever.rank(
+                Window(saved.question, saved.previous), scopes, follows=follows, plan=plan
+            )
             answering = [ranking for ranking in rankings if ranking.query.corpus not in saved.silent] or rankings
             return continued(answering, [*saved.fragments, *saved.nearest], k, max(0, skip), self.home.retriever)
 

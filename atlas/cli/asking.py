@@ -16,17 +16,22 @@ from atlas.cli.options import (
     ModeName,
     Notebook,
     Parts,
+    Plan,
     Previous,
     Question,
     by_corpus,
 )
-from atlas.cli.terminal import plain, report, write, write_json
+from atlas.cli.terminal import plain, progress_bar, report, stop_on_interrupt, write, write_json
 from atlas.cli.turns import reference, write_comparison, write_fragment, write_statement, write_turn
 from atlas.messages import say
-from atlas.rendering.layout import confidence_line, reading_line
+from atlas.rendering.layout import confidence_line, plan_line, reading_line
+from atlas.retrieval import Window
 from atlas.turn import new_id
 
 commands = typer.Typer()
+
+# The commands of a chat that ask the last question again, and whether each takes it as a follow-up.
+_REPEATS = {"/again": None, "/follows": True, "/new": False}
 
 
 @commands.command()
@@ -36,20 +41,23 @@ def search(
     k: Annotated[int, typer.Option("-k", help="How many fragments.")] = 10,
     previous: Previous = None,
     follows: Follows = None,
+    plan: Plan = None,
     within: Parts = None,
     rerank: Annotated[bool, typer.Option(help="Without the reranker it is faster and less exact.")] = True,
     as_json: Json = False,
 ) -> None:
     """Rank passages. It never abstains, and saves nothing."""
     parts = by_corpus(within, corpora)
-    found = Atlas().search_and_judge(question, corpora, k, previous, within=parts, rerank=rerank, follows=follows)
+    found = Atlas().search_and_judge(
+        question, corpora, k, previous, within=parts, rerank=rerank, follows=follows, plan=plan
+    )
     for notice in found.notices:
         report(notice)
     if as_json:
         write_json(found.fragments)
         return
-    if reading := reading_line(found.queries, has_previous=bool(previous)):
-        write(plain(reading.en, "dim"))
+    readings = [reading_line(found.queries, has_previous=bool(previous)), plan_line(found.queries)]
+    write(*(plain(line.en, "dim") for line in readings if line))
     if rerank:
         write(plain((confidence_line(found.confidence) if found.confidence else say("turn.nearest")).en, "dim"), "")
     for fragment in found.fragments:
@@ -63,6 +71,7 @@ def ask(
     mode: ModeName = "literal",
     previous: Previous = None,
     follows: Follows = None,
+    plan: Plan = None,
     conversation: Conversation = None,
     within: Parts = None,
     notebook: Notebook = None,
@@ -80,11 +89,9 @@ def ask(
         within=by_corpus(within, corpora),
         notebook=notebook,
         follows=follows,
+        plan=plan,
     )
-    if as_json:
-        write_json(put())
-    else:
-        _ask_aloud(put, atlas, mode, corpora)
+    _ask_aloud(put, _streams(atlas, mode, corpora), write_json if as_json else None)
 
 
 @commands.command()
@@ -115,56 +122,58 @@ def chat(
     conversation: Conversation = None,
     within: Parts = None,
     notebook: Notebook = None,
+    plan: Plan = None,
     as_json: Json = False,
 ) -> None:
     """Answer one question a line, keeping the window.
 
-    /clear empties it, /more shows more passages, and /follows or /new asks the last question again in that way.
+    /clear empties it, and /more shows more passages. /again repeats the last question; /follows and /new do so
+    as a follow-up or as a new subject.
     """
     atlas, parts = Atlas(), by_corpus(within, corpora)
     atlas.check_selection(corpora, mode, parts)
     conversation = conversation or new_id()
     last, seen = None, 0
+
+    def put(window: Window, follows: bool | None) -> Turn:
+        asking = partial(atlas.ask, window.current, corpora, mode, window.previous, conversation, within=parts)
+        return _ask_aloud(
+            partial(asking, notebook=notebook, follows=follows, plan=plan),
+            _streams(atlas, mode, corpora),
+            partial(write_json, one_line=True) if as_json else None,
+        )
+
     if sys.stdin.isatty():
-        report("One question a line. There are also /clear, /more, /follows and /new. Ctrl-D leaves.")
+        report("One question a line. There are also /clear, /more, /again, /follows and /new. Ctrl-D leaves.")
     for line in filter(None, map(str.strip, sys.stdin)):
-        follows = {"/follows": True, "/new": False}.get(line)
         try:
             if line == "/clear":
                 last = None
-            elif last is None and (line == "/more" or follows is not None):
+            elif line != "/more" and line not in _REPEATS:
+                window = Window(last.question, last.previous).advance(line) if last else Window.of(line)
+                last, seen = put(window, None), 0
+            elif last is None:
                 report("Ask a question first.")
-            elif last and line == "/more":
+            elif line == "/more":
                 _write_more(further := atlas.more(last, skip=seen), as_json=as_json, one_line=True)
                 seen += len(further)
             else:
-                is_again = last is not None and follows is not None
-                question, previous = (
-                    (last.question, last.previous) if last and is_again else (line, last.question if last else None)
-                )
-                put = partial(
-                    atlas.ask,
-                    question,
-                    corpora,
-                    mode,
-                    previous,
-                    conversation,
-                    within=parts,
-                    notebook=notebook,
-                    follows=follows,
-                )
-                last, seen = put() if as_json else _ask_aloud(put, atlas, mode, corpora), 0
-                if as_json:
-                    write_json(last, one_line=True)
+                last, seen = put(Window(last.question, last.previous), _REPEATS[line]), 0
         except AtlasError as error:
             report(str(error))
 
 
-def _ask_aloud(put: Callable[..., Turn], atlas: Atlas, mode: str, corpora: list[str]) -> Turn:
-    # A model may go back and forth between corpora, and their statements are shown grouped.
-    streams = atlas.has_model and atlas.mode(mode).uses_model and len(corpora) == 1
-    turn = put(on_statement=write_statement if streams else None)
-    write_turn(turn, with_statements=not streams)
+def _streams(atlas: Atlas, mode: str, corpora: list[str]) -> bool:
+    """A model may go back and forth between corpora, and their statements are shown grouped."""
+    return atlas.has_model and atlas.mode(mode).uses_model and len(corpora) == 1
+
+
+def _ask_aloud(put: Callable[..., Turn], streams: bool, write_as_json: Callable[[Turn], None] | None) -> Turn:
+    with stop_on_interrupt() as stop, progress_bar() as progress:
+        turn = put(
+            on_statement=write_statement if streams and not write_as_json else None, stop=stop, progress=progress
+        )
+    (write_as_json or partial(write_turn, with_statements=not streams))(turn)
     return turn
 
 
@@ -177,6 +186,7 @@ def compare_modes(
     turn: Annotated[str | None, typer.Option(help="Take the window and corpora from this saved turn.")] = None,
     previous: Previous = None,
     follows: Follows = None,
+    plan: Plan = None,
     conversation: Conversation = None,
     within: Parts = None,
     own_fragments: Annotated[bool, typer.Option("--own-fragments", help="Let each mode retrieve for itself.")] = False,
@@ -192,16 +202,11 @@ def compare_modes(
             corpora, parts = saved.corpora, by_corpus(within, saved.corpora) if within else saved.within
     elif turn or not question:
         raise AtlasError("Give either a question or --turn, which brings its own window.")
-    comparison = atlas.compare_modes(
-        question,
-        corpora or [],
-        modes,
-        previous,
-        conversation,
-        within=parts,
-        same_fragments=not own_fragments,
-        follows=follows,
-    )
+    comparing = partial(atlas.compare_modes, question, corpora or [], modes, previous, conversation, within=parts)
+    with stop_on_interrupt() as stop, progress_bar() as progress:
+        comparison = comparing(
+            same_fragments=not own_fragments, follows=follows, plan=plan, stop=stop, progress=progress
+        )
     (write_json if as_json else write_comparison)(comparison)
 
 

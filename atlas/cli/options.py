@@ -12,6 +12,9 @@ Previous = Annotated[str | None, Option(help="The one earlier question.")]
 Follows = Annotated[
     bool | None, Option("--follows/--new-subject", help="Whether it leans on --previous. Atlas guesses if left out.")
 ]
+Plan = Annotated[
+    bool | None, Option("--plan/--no-plan", help="Have the model plan the search. ATLAS_PLAN decides if left out.")
+]
 Conversation = Annotated[str | None, Option(help="Where the turn is filed. It adds no context.")]
 Parts = Annotated[
     list[str] | None,

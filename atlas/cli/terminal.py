@@ -1,6 +1,8 @@
 """Data goes to standard output and everything else to standard error, always as plain text."""
 
+import signal
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -46,6 +48,22 @@ def report(message: str) -> None:
 
 
 @contextmanager
+def stop_on_interrupt() -> Iterator[threading.Event]:
+    """The first Ctrl-C sets the event, so that a turn can end and be saved. A second one ends the program."""
+    stop, earlier = threading.Event(), signal.getsignal(signal.SIGINT)
+
+    def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGINT, earlier)
+        stop.set()
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+
+
+@contextmanager
 def progress_bar() -> Iterator[Progress]:
     console = Console(stderr=True)
     columns = (
@@ -71,7 +89,9 @@ def progress_bar() -> Iterator[Progress]:
             logged_tenth = 10 * done // total
             report(f"{stage}: {done / total:.0%}, about {seconds_left:.0f} s left")
 
-    bar = bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    bar = bars.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=sys.stdout.isatty()
+    )
     try:
         yield advance
     finally:

@@ -12,6 +12,7 @@ from atlas.rendering.layout import (
     is_only_marks,
     marked_runs,
     place,
+    plan_line,
     term_summary,
     turn_reading,
     wording_summary,
@@ -35,8 +36,7 @@ def write_statement(statement: Statement) -> None:
 
 
 def write_turn(turn: Turn, *, with_statements: bool = True) -> None:
-    if reading := turn_reading(turn):
-        write(plain(reading.en, "dim"))
+    write(*(plain(line.en, "dim") for line in (turn_reading(turn), plan_line(turn.receipt.queries)) if line))
     if turn.confidence:
         write(plain(confidence_line(turn.confidence).en, "green" if turn.confidence == "firm" else "bold yellow"), "")
     for term in turn.terms:

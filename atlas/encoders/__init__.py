@@ -1,6 +1,17 @@
-"""The embedder and the reranker: sentence-transformers models, converted once to int8."""
+"""The embedder, the reranker and the entailment checker: sentence-transformers models, converted once to int8."""
 
-from atlas.encoders.models import DEFAULT_EMBEDDER, RERANKER, Embedder, Encoders, Reranker
+from atlas.encoders.defaults import CHECKER, DEFAULT_EMBEDDER, RERANKER
+from atlas.encoders.models import Checker, Embedder, Encoders, Inference, Reranker
 from atlas.encoders.runtime import Floats
 
-__all__ = ["DEFAULT_EMBEDDER", "RERANKER", "Embedder", "Encoders", "Floats", "Reranker"]
+__all__ = [
+    "CHECKER",
+    "DEFAULT_EMBEDDER",
+    "RERANKER",
+    "Checker",
+    "Embedder",
+    "Encoders",
+    "Floats",
+    "Inference",
+    "Reranker",
+]

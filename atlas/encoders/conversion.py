@@ -56,7 +56,7 @@ def _skip_unread_tokens(model: torch.nn.Module) -> None:
 def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
     """Write the converted model to `folder`, or raise if it does not behave like the original."""
     inputs: list[ModelInput] = [*_QUESTIONS, *_PASSAGES]
-    if kind == "reranker":
+    if kind != "embedder":
         inputs = [(question, passage) for question in _QUESTIONS for passage in _PASSAGES]
     expected = original.run(inputs)
 
@@ -76,14 +76,16 @@ def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
     graph = program.model_proto
     del graph.graph.value_info[:]  # The quantiser transposes weights and trips on recorded shapes.
     # Full-range signed weights overflow on AVX2 CPUs without VNNI and ruin the vectors.
-    quantize_dynamic(graph, folder / GRAPH, per_channel=True, reduce_range=True)
+    # The checker loses its judgement to int8 products, so only its table of words, most of its size, is narrowed.
+    narrowed = ["Gather"] if kind == "checker" else None
+    quantize_dynamic(graph, folder / GRAPH, narrowed, per_channel=True, reduce_range=True)
     tokenizer = json.loads(original.tokenizer.to_str())
     # A text that spells `<mask>` is only text. Without these, related models also share one tokenizer.
     tokenizer["added_tokens"] = [token for token in tokenizer["added_tokens"] if not token["special"]]
     (folder / TOKENIZER).write_text(json.dumps(tokenizer, ensure_ascii=False), encoding="utf-8")
     (folder / CARD).write_text(original.card.model_dump_json(), encoding="utf-8")
 
-    agreement = np.corrcoef(expected.ravel(), Int8Runtime(folder).run(inputs).ravel())[0, 1]
+    agreement = np.corrcoef(expected.ravel(), Int8Runtime(folder, kind).run(inputs).ravel())[0, 1]
     if not agreement >= MIN_AGREEMENT:
         raise ValueError(f"its int8 outputs correlate only {agreement:.2f} with the original's")
 

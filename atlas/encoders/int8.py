@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
-from atlas.encoders.runtime import Floats, ModelCard, ModelInput
+from atlas.encoders.runtime import Floats, Kind, ModelCard, ModelInput
 
 GRAPH, TOKENIZER, CARD = "model.onnx", "tokenizer.json", "card.json"
 
@@ -32,10 +32,12 @@ class Int8Runtime:
     on its neighbours. Alone, equal inputs give equal outputs and nothing is spent on padding.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, kind: Kind) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        # The checker gets one statement at a time, so its cores share that one.
+        options.intra_op_num_threads = 0 if kind == "checker" else 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False  # It would keep a plan for every input length.
         self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
         self._workers = ThreadPoolExecutor(os.cpu_count())

@@ -8,24 +8,25 @@ import sys
 import threading
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from atlas.encoders.runtime import Kind, Runtime
-from atlas.errors import AtlasError
+from atlas.errors import AtlasError, as_disk_error
 from atlas.messages import Localized, say
 
 CACHE_FORMAT = 1
 UNCONVERTED = "unconverted.txt"
 
 log = logging.getLogger(__name__)
-_loading = threading.Lock()
+_loading = {kind: threading.Lock() for kind in get_args(Kind)}
 
 
 def load_runtime(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized | None]:
     """The model, loaded once for the process, and a notice when it is not on the int8 path."""
-    with _loading:
+    with _loading[kind]:
         return _load(name, kind, device)
 
 
@@ -39,7 +40,7 @@ def _load(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized | None
         from atlas.encoders.int8 import Int8Runtime
 
         try:
-            return Int8Runtime(folder), None
+            return Int8Runtime(folder, kind), None
         except Exception as error:  # Neither ONNX Runtime nor the tokenizer has a narrower class.
             raise AtlasError(say("fault.converted_model", kind=kind, folder=folder)) from error
 
@@ -61,10 +62,12 @@ def conversion_folder(name: str, kind: Kind) -> Path:
 
 def converted_folder(name: str, kind: Kind) -> Path:
     folder = conversion_folder(name, kind)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            _convert(name, kind, folder)
+    if not folder.exists():
+        with as_disk_error(folder.parent):
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder.with_suffix(".lock")):
+                if not folder.exists():  # Another process may have made it meanwhile.
+                    _convert(name, kind, folder)
     return folder
 
 

@@ -1,15 +1,16 @@
-"""The embedder and the reranker, as the rest of Atlas uses them."""
+"""The embedder, the reranker and the entailment checker, as the rest of Atlas uses them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from atlas.encoders.loading import converted_folder, load_runtime
+from atlas.encoders.defaults import CHECKER, RERANKER
+from atlas.encoders.loading import conversion_folder, converted_folder, load_runtime
 from atlas.encoders.runtime import Floats
-
-DEFAULT_EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
-RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+from atlas.errors import AtlasError
+from atlas.messages import say
+from ingest import Progress
 
 
 class Embedder:
@@ -61,6 +62,40 @@ class Reranker:
 
 
 @dataclass(frozen=True, slots=True)
+class Inference:
+    """The probabilities that a premise entails a hypothesis, and that it contradicts it."""
+
+    entailment: float
+    contradiction: float
+
+
+class Checker:
+    """A natural language inference model. The premise and the hypothesis may differ in language."""
+
+    def __init__(self, device: str = "cpu") -> None:
+        self.runtime, self.notice = load_runtime(CHECKER, "checker", device)
+
+    @staticmethod
+    def prepare(progress: Progress = lambda *_: None) -> None:
+        """Download and convert it, unless that is done."""
+        if conversion_folder(CHECKER, "checker").exists():
+            return
+        from atlas.encoders.downloading import download_weights  # The hub's client is slow to import.
+
+        try:
+            download_weights(CHECKER, "Downloading the checker", progress)
+        except Exception as error:  # Those of the hub, of its HTTP library and of the disk share no base.
+            raise AtlasError(say("fault.model", kind="checker", name=CHECKER, cause=type(error).__name__)) from error
+        progress("Preparing the checker", 0, 0)
+        converted_folder(CHECKER, "checker")
+
+    def infer(self, premise: str, hypothesis: str) -> Inference:
+        odds = np.exp(self.runtime.run([(premise, hypothesis)])[0])
+        entailment, _, contradiction = (odds / odds.sum()).tolist()
+        return Inference(entailment, contradiction)
+
+
+@dataclass(frozen=True, slots=True)
 class Encoders:
     """Where one Atlas gets its models. Each is loaded when it is first asked for."""
 
@@ -71,3 +106,6 @@ class Encoders:
 
     def reranker(self) -> Reranker:
         return Reranker(self.device)
+
+    def checker(self) -> Checker:
+        return Checker(self.device)

@@ -9,6 +9,7 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 from tokenizers import Tokenizer
 from transformers.utils import logging as transformers_logging
 
+from atlas.encoders.defaults import REVISIONS
 from atlas.encoders.runtime import Floats, Kind, ModelCard, ModelInput
 
 _MOST_TOKENS = 8192  # Some models declare no limit.
@@ -20,7 +21,9 @@ class OriginalRuntime:
         self._kind = kind
         loader = SentenceTransformer if kind == "embedder" else CrossEncoder
         # Weights published in bfloat16 run ten times slower on most CPUs unless widened.
-        self.model: Any = loader(name, device=device, model_kwargs={"dtype": torch.float32})
+        self.model: Any = loader(
+            name, device=device, revision=REVISIONS.get(name), model_kwargs={"dtype": torch.float32}
+        )
         self.card = ModelCard(
             max_tokens=min(self.model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS),
             query_prompt=self.model.prompts.get("query") or "",

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 from tokenizers import Tokenizer
 
-Kind = Literal["embedder", "reranker"]
+Kind = Literal["embedder", "reranker", "checker"]
 Floats = NDArray[np.float32]
 ModelInput = str | tuple[str, str]
 
@@ -22,11 +22,11 @@ class ModelCard(BaseModel, frozen=True):
 
 
 class Runtime(Protocol):
-    """Runs texts through an embedder, or (question, passage) pairs through a reranker."""
+    """Runs texts through an embedder, or pairs of texts through a cross-encoder."""
 
     card: ModelCard
     tokenizer: Tokenizer
 
     def run(self, inputs: Sequence[ModelInput]) -> Floats:
-        """One row for each input: a vector, or a single logit."""
+        """One row for each input: a vector, or a logit for each label."""
         ...

@@ -137,6 +137,11 @@ class Edition:
         info = self.info
         return Nomenclature(info.glossary, info.parts, info.places, info.names).with_catalog(info.title, info.language)
 
+    @property
+    def names(self) -> list[str]:
+        """What readers call the book."""
+        return [self.info.title, *self.nomenclature.names]
+
     @cached_property
     def notation(self) -> Notation:
         return Notation(self.nomenclature)

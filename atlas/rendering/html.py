@@ -66,6 +66,7 @@ def _environment(language: Language, *, in_app: bool) -> Environment:
         is_only_marks=layout.is_only_marks,
         marked_runs=layout.marked_runs,
         place=layout.place,
+        plan_line=layout.plan_line,
         receipt_panels=layout.receipt_panels,
         speaking_order=layout.speaking_order,
         turn_reading=layout.turn_reading,

@@ -29,7 +29,8 @@ def figure(value: float, language: Language, decimals: int = 0) -> str:
 def receipt_panels(turn: Turn) -> list[str]:
     """Each is a macro of `receipt.html`."""
     attached = ["notebook"] if turn.receipt.notebook else []
-    return ["window", "corpora", "scores", "mode", *attached, "request", "reply", "cost", "not_sent"]
+    planned = ["plan"] if turn.receipt.plan else []
+    return ["window", *planned, "corpora", "scores", "mode", *attached, "request", "reply", "cost", "not_sent"]
 
 
 def reading_line(queries: Sequence[Query], *, has_previous: bool) -> Localized | None:
@@ -50,6 +51,11 @@ def reading_line(queries: Sequence[Query], *, has_previous: bool) -> Localized |
     if query.follows:
         return say("reading.follows", reading=line, context=query.context)
     return say("reading.new_subject", reading=line) if has_previous else line
+
+
+def plan_line(queries: Sequence[Query]) -> Localized | None:
+    texts = dict.fromkeys(text for query in queries for text in query.planned)
+    return say("plan.line", texts=" · ".join(texts)) if texts else None
 
 
 def turn_reading(turn: Turn) -> Localized | None:

@@ -29,6 +29,7 @@ class Evidence:
     """All that retrieval found for one window. Fragments are grouped by corpus, best first.
 
     `confidences` has each corpus that is not silent. `term` is the one asked about, if any was recognised.
+    `names` are what the books are called.
     """
 
     window: Window
@@ -37,6 +38,7 @@ class Evidence:
     queries: list[Query]
     notices: list[Localized]
     within: dict[str, list[str]]
+    names: list[str]
     fragments: list[Fragment] = field(default_factory=list)
     nearest: list[Fragment] = field(default_factory=list)
     confidences: dict[str, Confidence] = field(default_factory=dict)
@@ -98,6 +100,7 @@ def gather_evidence(
         [ranking.query for ranking in rankings],
         notices=limitations(editions, retriever.encoders) + reading_notices(rankings),
         within={ranking.query.corpus: ranking.scope.parts for ranking in rankings if ranking.scope.parts},
+        names=[name for edition in editions for name in edition.names],
     )
     shown = {}
     for ranking in rankings:

@@ -46,7 +46,7 @@ class Retriever:
     def read(self, window: Window, searchers: Sequence[Searcher], follows: bool | None = None) -> list[Query]:
         """The question is read in the same way for every corpus: as a follow-up, with its story, or alone."""
         editions = [searcher.scope.edition for searcher in searchers]
-        names = [name for edition in editions for name in (edition.info.title, *edition.nomenclature.names)]
+        names = [name for edition in editions for name in edition.names]
         readings = [read_window(window, edition, names) for edition in editions]
         alone = [reading.alone for reading in readings]
         told = [reading.with_story or reading.alone for reading in readings]

@@ -24,6 +24,11 @@ class Window:
             raise AtlasError(say("mistake.empty_question"))
         return cls(current, _cleaned(previous or "") or None)
 
+    def advance(self, question: str) -> "Window":
+        """The same question asked again, as after a failure, keeps the window that it had."""
+        following = Window.of(question, self.current)
+        return self if following.current == self.current else following
+
     @property
     def questions(self) -> list[str]:
         """Oldest first."""

@@ -42,7 +42,7 @@ class Measured:
 
 def leaning(example: Example) -> Decision | None:
     edition = example.edition
-    readings = read_window(example.question.window, edition, [edition.info.title, *edition.nomenclature.names])
+    readings = read_window(example.question.window, edition, edition.names)
     if (
         example.follows is None
         or not readings.with_previous

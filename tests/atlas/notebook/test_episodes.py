@@ -34,7 +34,7 @@ def test_a_real_conversation_becomes_an_episode_of_its_questions_and_never_its_a
     assert atlas.dream().counts() == {"notebooks": 1}
 
     _, request = model.requests
-    assert request["max_tokens"] == 700
+    assert request["output_config"] == {"effort": "low"}
     assert request["messages"][0]["content"].splitlines() == [
         f"[answered; sample-es] {QUESTION}",
         "[no_evidence; sample-es] ¿Qué es un número primo?",
