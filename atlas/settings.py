@@ -22,6 +22,7 @@ class Settings(BaseSettings):
     chroma_url: str | None = Field(default=None, pattern=r"^https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/\S*)?$")
     questions_per_minute: int | None = Field(default=None, ge=1, description="For each owner.")
     notebook: bool = Field(default=True, description="`off` stops the whole layer.")
+    translator: str | None = Field(default=None, description="A local translation model, in place of the default.")
     plan: bool = Field(default=False, description="Whether the model plans each search, unless a call says otherwise.")
     # The SDK sends either as a bearer token, and prefers the key.
     api_key: SecretStr | None = Field(

@@ -108,6 +108,7 @@ class Turn(BaseModel, frozen=True):
         return [
             *(quote for statement in self.statements for quote in statement.quotes),
             *(match.quote for report in self.wordings for match in report.matches),
+            *(quote for report in self.wordings for quote in report.probable_source),
             *(quote for report in self.terms for quote in [report.first_use, *report.definitions]),
         ]
 
@@ -160,7 +161,7 @@ def record_turn(
                 within=evidence.within.get(info.name, []),
                 source=info.source,
             )
-            for info in evidence.editions
+            for info in [*evidence.editions, *evidence.consulted]
         ],
         mode=mode,
         retrieval=evidence.retrieval,

@@ -45,6 +45,7 @@ class Manifest(BaseModel, frozen=True, extra="forbid"):
     places: dict[str, str] = Field(default={}, description="From a word that takes a number to its reference.")
     names: list[str] = Field(default=[], description="What readers call the book, beside its title.")
     source: Source = Source()
+    translation_of: str | None = Field(default=None, description="The installed corpus to link it to.")
     encoding: str | None = None
     reference_pattern: re.Pattern[str] | None = None
     files: list[Path] = Field(default=[], description="Relative to the manifest's folder.")

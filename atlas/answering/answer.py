@@ -56,8 +56,14 @@ def answer(
     advice: str | None = None,
 ) -> Answer:
     """`advice` is what an attached notebook says. Only a model reads it."""
+    has_wording = any(report.matches for report in evidence.wordings)
     if not evidence.fragments:
-        return Answer("no_evidence", notices=[say("notice.no_evidence"), *about_findings(mode, evidence)])
+        findings = list(about_findings(mode, evidence))
+        return (
+            Answer(notices=findings)
+            if has_wording
+            else Answer("no_evidence", notices=[say("notice.no_evidence"), *findings])
+        )
     started = time.perf_counter()
     if endpoint and mode.uses_model:
         result = _ask_model(mode, evidence, encoders, endpoint, controls, advice)
@@ -67,7 +73,7 @@ def answer(
     if mode.presentation.layout == "side_by_side":
         result.pairs = pair_fragments(evidence, encoders)
     result.notices += about_findings(mode, evidence)
-    if result.status == "no_evidence" and any(report.matches for report in evidence.wordings):
+    if result.status == "no_evidence" and has_wording:
         result.status = "answered"  # The wording is in the text, whatever the model made of it.
     result.seconds = time.perf_counter() - started
     return result

@@ -55,7 +55,8 @@ def _definitions(corpus: str, fragments: Sequence[Fragment], evidence: Evidence)
 
 def _wording(corpus: str, fragments: Sequence[Fragment], evidence: Evidence) -> list[Statement]:
     """Only where the wording stands: pointing at other sentences would hint at a verdict."""
-    return [quoting(match.quote) for report in evidence.wordings if report.corpus == corpus for match in report.matches]
+    reports = (report for report in evidence.wordings if report.corpus == corpus and not report.checked_in)
+    return [quoting(match.quote) for report in reports for match in report.matches]
 
 
 def _premises(_corpus: str, fragments: Sequence[Fragment], _evidence: Evidence) -> list[Statement]:

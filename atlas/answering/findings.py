@@ -21,7 +21,9 @@ def _about_wordings(evidence: Evidence) -> Iterator[Localized]:
     for info, report in zip(evidence.editions, evidence.wordings, strict=True):
         if report.checked != (bare(question) or question):
             yield say("notice.only_quoted", wording=report.checked)
-        if report.heading:
+        if report.checked_in:
+            yield say("notice.checked_in", corpus=info.name, other=report.checked_in)
+        elif report.heading:
             yield say("notice.in_heading", corpus=info.name, ref=report.heading)
         elif report.verdict == "absent" and language_of(report.checked) != info.language:
             yield say("notice.other_language", corpus=info.name)

@@ -112,7 +112,8 @@ class Asking(Service):
     ) -> list[Evidence]:
         """One ranking serves every mode."""
         started, retriever = time.perf_counter(), self.home.retriever
-        rankings = retriever.rank(window, scopes, follows=follows, plan=planning.plan)
+        compares = any(retrieval.min_corpora > 1 for retrieval in wanted)
+        rankings = retriever.rank(window, scopes, follows=follows, plan=planning.plan, once=not compares)
         gathered = [gather_evidence(window, rankings, retrieval, retriever) for retrieval in wanted]
         seconds, notices = time.perf_counter() - started, planning.notices(rankings)
         return [replace(one, follows=follows, seconds=seconds, notices=notices + one.notices) for one in gathered]

@@ -18,6 +18,7 @@ from atlas.api.modes import Modes
 from atlas.api.rate_limit import RateLimit
 from atlas.api.reading import Reading
 from atlas.api.searching import Searching
+from atlas.api.translating import Translating
 from atlas.api.upkeep import Upkeep
 from atlas.database import LOCAL_OWNER
 from atlas.encoders import Encoders
@@ -89,7 +90,15 @@ class Atlas:
     around = _offer(Reading, Reading.around)
     similar = _offer(Reading, Reading.similar)
 
+    link = _offer(Translating, Translating.link)
+    unlink = _offer(Translating, Translating.unlink)
+    linked = _offer(Translating, Translating.linked)
+    parallel = _offer(Translating, Translating.parallel)
+    translate = _offer(Translating, Translating.translate)
+    translated = _offer(Translating, Translating.translated)
+
     concordance = _offer(Counting, Counting.concordance)
+    related_words = _offer(Counting, Counting.related_words)
     collocates = _offer(Counting, Counting.collocates)
     keywords = _offer(Counting, Counting.keywords)
 

@@ -8,10 +8,12 @@ from atlas.concordance import (
     Concordance,
     Keyword,
     Order,
+    RelatedWord,
     collocates,
     concordance,
     find_occurrences,
     keywords,
+    related_words,
 )
 
 
@@ -27,11 +29,16 @@ class Counting(Service):
         offset: int = 0,
         limit: int | None = 100,
     ) -> Concordance:
-        """The exact total of a word or phrase, and `limit` of its lines; all of them if that is None."""
+        """The exact total of a word, a phrase or an expression, and `limit` of its lines; all of them if that is None."""
         with self.home.selected(corpora, within) as scopes:
             return concordance(
                 term, [find_occurrences(term, scope, stem=stem) for scope in scopes], sort, offset, limit
             )
+
+    def related_words(self, term: str, corpus: str, *, within: Within = None) -> list[RelatedWord]:
+        """The book's own words for a term in another language, and its other forms and spellings, with their counts."""
+        with self.home.selected([corpus], within) as (scope,):
+            return related_words(term, scope, self.home.retriever)
 
     def collocates(
         self, term: str, corpus: str, *, stem: bool = False, within: Within = None, limit: int = 25

@@ -15,6 +15,7 @@ from atlas.errors import AtlasError, as_atlas_error
 from atlas.library import Edition, Library, Scope, corpus_name
 from atlas.library.publishing import Publisher
 from atlas.messages import say
+from atlas.parallel import Links
 from atlas.retrieval import Retriever
 from atlas.settings import Settings
 from atlas.transcript import Transcript
@@ -48,7 +49,11 @@ class Home:
 
     @property
     def retriever(self) -> Retriever:
-        return Retriever(self.encoders)
+        return Retriever(self.encoders, links=self.links)
+
+    @property
+    def links(self) -> Links:
+        return Links(self.library)
 
     @property
     def transcript(self) -> Transcript:

@@ -85,7 +85,11 @@ class Searching(Service):
         with self.home.selected(saved.corpora, saved.within) as scopes:
             follows, plan = saved.receipt.searched_with_previous, Planning(call=saved.receipt.plan).plan
             rankings = self.home.retriever.rank(
-                Window(saved.question, saved.previous), scopes, follows=follows, plan=plan
+                Window(saved.question, saved.previous),
+                scopes,
+                follows=follows,
+                plan=plan,
+                once=saved.receipt.retrieval.min_corpora < 2,
             )
             answering = [ranking for ranking in rankings if ranking.query.corpus not in saved.silent] or rankings
             return continued(answering, [*saved.fragments, *saved.nearest], k, max(0, skip), self.home.retriever)
@@ -98,7 +102,7 @@ class Searching(Service):
     def check_wording(self, wording: str, corpora: Sequence[str]) -> list[WordingReport]:
         """What the check mode finds out about a quotation, for each corpus."""
         with self.home.selected(corpora) as scopes:
-            return [check_wording(Window.of(wording).current, scope) for scope in scopes]
+            return [check_wording(Window.of(wording).current, scope, self.home.retriever) for scope in scopes]
 
 
 def _check_count(k: int) -> None:

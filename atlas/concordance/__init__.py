@@ -1,8 +1,9 @@
-"""Counting words over the whole text. Nothing here ranks, and nothing uses a model."""
+"""Counting words over the whole text. Every total is exact."""
 
 from atlas.concordance.association import Collocate, Keyword, collocates, keywords
 from atlas.concordance.lines import Concordance, ConcordanceLine, Order, Stretch, Tally, concordance
 from atlas.concordance.occurrences import find_occurrences
+from atlas.concordance.related import RelatedWord, related_words
 
 __all__ = [
     "Collocate",
@@ -10,10 +11,12 @@ __all__ = [
     "ConcordanceLine",
     "Keyword",
     "Order",
+    "RelatedWord",
     "Stretch",
     "Tally",
     "collocates",
     "concordance",
     "find_occurrences",
     "keywords",
+    "related_words",
 ]

@@ -45,8 +45,9 @@ def collocates(found: Occurrences, limit: int) -> list[Collocate]:
         for neighbour, exists in (index.neighbours(found.first, -distance), index.neighbours(found.last, distance)):
             near[neighbour[exists]] = True
     elsewhere = found.inside & ~near
-    for step in range(found.length):
-        near[found.first + step] = elsewhere[found.first + step] = False
+    for step in range(int((found.last - found.first).max(initial=0)) + 1):
+        own = np.minimum(found.first + step, found.last)
+        near[own] = elsewhere[own] = False
     here, there = (np.bincount(index.ids[words], minlength=len(index.forms)) for words in (near, elsewhere))
     return [
         Collocate(word=index.forms[n], count=here[n], frequency=here[n] + there[n], log_likelihood=score)

@@ -36,7 +36,7 @@ class Stretch(BaseModel, frozen=True):
 
 
 class Tally(BaseModel, frozen=True):
-    """One corpus's share. `words` is the size of what was searched."""
+    """One corpus's share. `words` is the size of what was searched, and `paragraphs` counts those with a line."""
 
     corpus: str
     edition: str
@@ -45,6 +45,7 @@ class Tally(BaseModel, frozen=True):
     words: int
     forms: dict[str, int]
     dispersion: list[Stretch]
+    paragraphs: int = 0
 
 
 class Concordance(BaseModel, frozen=True):
@@ -67,15 +68,15 @@ def concordance(term: str, found: Sequence[Occurrences], order: Order, offset: i
     total = 0
     for occurrences in found:
         page = slice(max(0, offset - total), None if limit is None else max(0, offset + limit - total))
-        lines += [_line(occurrences, int(first)) for first in _sorted(occurrences, order)[page]]
+        lines += [_line(occurrences, int(number)) for number in _sorted(occurrences, order)[page]]
         total += len(occurrences.first)
     return Concordance(term=term, total=total, offset=offset, lines=lines, corpora=list(map(_tally, found)))
 
 
 def _sorted(found: Occurrences, order: Order) -> Integers:
-    """By the nearest word on that side, then by the next ones."""
+    """Their numbers: by the nearest word on that side, then by the next ones."""
     if order == "book":
-        return found.first
+        return np.arange(len(found.first))
     index = found.index
     alphabetical = np.argsort(sorted(range(len(index.forms)), key=lambda n: fold_accents(index.forms[n])))
     edge, step = (found.first, -1) if order == "left" else (found.last, 1)
@@ -83,11 +84,11 @@ def _sorted(found: Occurrences, order: Order) -> Integers:
     for distance in range(_SORTED_WORDS, 0, -1):
         neighbour, exists = index.neighbours(edge, step * distance)
         keys.append(np.where(exists, alphabetical[index.ids[neighbour]], -1))
-    return found.first[np.lexsort(keys)]
+    return np.lexsort(keys)
 
 
-def _line(found: Occurrences, first: int) -> ConcordanceLine:
-    index, last = found.index, first + found.length - 1
+def _line(found: Occurrences, number: int) -> ConcordanceLine:
+    index, first, last = found.index, int(found.first[number]), int(found.last[number])
     start, end = index.starts[first], index.ends[last]
     opening = index.starts[first - _CONTEXT_WORDS] if first > _CONTEXT_WORDS else 0
     closing = index.ends[last + _CONTEXT_WORDS] if last + _CONTEXT_WORDS < len(index.ids) - 1 else None
@@ -100,14 +101,17 @@ def _line(found: Occurrences, first: int) -> ConcordanceLine:
 
 def _tally(found: Occurrences) -> Tally:
     index, edition = found.index, found.scope.edition
-    runs = index.ids[found.first[:, np.newaxis] + np.arange(found.length)]
-    forms = Counter(zip(*runs.T.tolist(), strict=True))
+    forms: Counter[tuple[int, ...]] = Counter()
+    for length in np.unique(lengths := found.last - found.first + 1):
+        runs = index.ids[found.first[lengths == length, np.newaxis] + np.arange(length)]
+        forms.update(zip(*runs.T.tolist(), strict=True))
     edges = np.linspace(0, len(index.ids), min(_STRETCHES, len(index.ids)) + 1).astype(np.intp)
     return Tally(
         corpus=edition.info.name,
         edition=edition.info.edition,
         within=found.scope.parts,
         total=len(found.first),
+        paragraphs=len(np.unique(index.paragraphs[found.first])),
         words=int(found.inside.sum()),
         forms={" ".join(index.forms[n] for n in form): count for form, count in forms.most_common()},
         dispersion=[

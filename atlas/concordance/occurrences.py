@@ -1,19 +1,20 @@
-"""Finds every place where a word or a phrase stands."""
+"""Finds every place where a word, a phrase or a combination of them stands."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from atlas.concordance.expressions import Combination, Expression, parse
 from atlas.errors import AtlasError
 from atlas.library import Scope
 from atlas.library.word_index import Integers, WordIndex
 from atlas.messages import say
 from atlas.retrieval.phrases import tokens
 from ingest import canonical
-from ingest.language import search_keys, split_words
+from ingest.language import fold_accents, search_keys, split_words
 
 MAX_TERM_CHARACTERS = 200
 _POSSESSIVE = re.compile(r"[^'‘]*[sS]['’]")
@@ -21,49 +22,86 @@ _POSSESSIVE = re.compile(r"[^'‘]*[sS]['’]")
 
 @dataclass(frozen=True, slots=True)
 class Occurrences:
-    """`first` numbers the opening word of each, which has `length` words. `inside` marks the scope's words."""
+    """`first` and `last` number the words at each one's ends, in the book's order. `inside` marks the scope's words."""
 
     scope: Scope
     inside: NDArray[np.bool_]
     first: Integers
-    length: int
+    last: Integers
 
     @property
     def index(self) -> WordIndex:
         return self.scope.edition.word_index
 
-    @property
-    def last(self) -> Integers:
-        return self.first + (self.length - 1)
+    def only(self, wanted: NDArray[np.bool_]) -> "Occurrences":
+        return replace(self, first=self.first[wanted], last=self.last[wanted])
 
 
 def find_occurrences(term: str, scope: Scope, *, stem: bool) -> Occurrences:
-    """Whole words in any letter case. A phrase stays within a paragraph, and its punctuation must match."""
+    """AND, NOT and NEAR give the occurrences of what stands on their left."""
     if len(term) > MAX_TERM_CHARACTERS:
         raise AtlasError(say("mistake.long_term", most=MAX_TERM_CHARACTERS))
-    term = canonical(term)
-    words, starts, ends = split_words(term)
+    term, inside = canonical(term), scope.edition.word_index.inside(scope.spans)
+
+    def find(expression: Expression) -> Occurrences:
+        if isinstance(expression, str):
+            return _of_phrase(expression, scope, inside, stem=stem)
+        return _combined(expression, find(expression.left), find(expression.right))
+
+    # With all of it in capitals, nothing sets an operator apart from a word.
+    if term.isupper() and "*" not in term and len((as_written := find(term)).first):
+        return as_written
+    return find(parse(term))
+
+
+def _combined(combination: Combination, left: Occurrences, right: Occurrences) -> Occurrences:
+    paragraphs = left.index.paragraphs
+    if combination.operator == "OR":
+        first, last = np.concatenate([left.first, right.first]), np.concatenate([left.last, right.last])
+        order = np.lexsort((-last, first))
+        both = replace(left, first=first[order], last=last[order])
+        # One that lies inside another counts once: Holy Spirit OR Spirit.
+        return both.only(both.last > np.maximum.accumulate(np.append(-1, both.last))[:-1])
+    if combination.operator != "NEAR":
+        shares_a_paragraph = np.isin(paragraphs[left.first], paragraphs[right.first])
+        return left.only(shares_a_paragraph == (combination.operator == "AND"))
+    is_near = np.zeros(len(left.first), dtype=bool)
+    if len(right.first):
+        ends = np.sort(right.last)
+        before = ends[(np.searchsorted(ends, left.first) - 1).clip(0)]
+        after = right.first[np.searchsorted(right.first, left.last, side="right").clip(max=len(ends) - 1)]
+        for word, gap in ((before, left.first - before), (after, after - left.last)):
+            is_near |= (gap > 0) & (gap <= combination.distance) & (paragraphs[word] == paragraphs[left.first])
+    return left.only(is_near)
+
+
+def _of_phrase(phrase: str, scope: Scope, inside: NDArray[np.bool_], *, stem: bool) -> Occurrences:
+    """Whole words in any letter case. A phrase stays within a paragraph, and its punctuation must match."""
+    words, starts, ends = split_words(phrase)
     if not words:
         raise AtlasError(say("mistake.empty_term"))
-    if "*" in term:
+    is_prefix = [phrase[end : end + 1] == "*" and end + 1 not in starts for end in ends]
+    if phrase.count("*") != sum(is_prefix):
         raise AtlasError(say("mistake.wildcard"))
-    index, language = scope.edition.word_index, scope.edition.info.language
-    inside = index.inside(scope.spans)
+    index, language = scope.edition.word_index, scope.edition.info.language if stem else None
     first = np.flatnonzero(inside[: max(0, len(inside) - len(words) + 1)])
     for step, word in enumerate(words):
-        first = first[_accepted_forms(word, index, language if stem else None)[index.ids[first + step]]]
+        first = first[_accepted_forms(word, index, language, is_prefix=is_prefix[step])[index.ids[first + step]]]
     first = first[index.paragraphs[first] == index.paragraphs[first + len(words) - 1]]
     for step, ((_, end), (start, _)) in enumerate(pairwise(zip(starts, ends, strict=True))):
         gaps = list(map(index.text.__getitem__, map(slice, index.ends[first + step], index.starts[first + step + 1])))
-        alike = {gap for gap in set(gaps) if _signs(gap) == _signs(term[end:start])}
+        alike = {gap for gap in set(gaps) if _signs(gap) == _signs(phrase[end:start].lstrip("*"))}
         first = first[np.array([gap in alike for gap in gaps], dtype=bool)]
-    if _POSSESSIVE.fullmatch(term):
+    if _POSSESSIVE.fullmatch(phrase):
         after = (index.text[end : end + 1] for end in index.ends[first + len(words) - 1])
         first = first[np.array([sign in {"'", "’"} for sign in after], dtype=bool)]
-    return Occurrences(scope, inside, first, len(words))
+    return Occurrences(scope, inside, first, first + (len(words) - 1))
 
 
-def _accepted_forms(word: str, index: WordIndex, stem_language: str | None) -> NDArray[np.bool_]:
+def _accepted_forms(word: str, index: WordIndex, stem_language: str | None, *, is_prefix: bool) -> NDArray[np.bool_]:
+    if is_prefix:
+        fold = fold_accents if stem_language else str.casefold
+        return np.array([fold(form).startswith(fold(word)) for form in index.forms], dtype=bool)
     if stem_language is None:
         return np.asarray(np.arange(len(index.forms)) == index.id_of.get(word.casefold(), -1))
     stem = search_keys(word.lower(), stem_language)[0]

@@ -1,8 +1,11 @@
 """One ingest of a corpus, as it is read back."""
 
 import threading
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +17,7 @@ from atlas.library.keywords import Keywords
 from atlas.library.nomenclature import Nomenclature
 from atlas.library.notation import Notation
 from atlas.library.quotes import Quote, citation, places_within
-from atlas.library.references import References, WideReferenceError
+from atlas.library.references import Located, References, WideReferenceError
 from atlas.library.storage import (
     CHECKSUMS,
     FORMAT,
@@ -41,7 +44,7 @@ _UNREADABLE = (OSError, ValueError, EOFError, KeyError)
 
 
 class CorpusInfo(BaseModel, frozen=True):
-    """What an edition says of itself."""
+    """What an edition says of itself. `translation_of` is no part of that: a listing fills it in from the link."""
 
     format: int = FORMAT
     name: str
@@ -62,6 +65,7 @@ class CorpusInfo(BaseModel, frozen=True):
     words: int
     localized_warnings: list[Localized] = []
     ingested: datetime
+    translation_of: str | None = None
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -149,6 +153,26 @@ class Edition:
     @cached_property
     def references(self) -> References:
         return References(self.info.name, self.texts.places(), self.texts.titles(), self.notation)
+
+    @cached_property
+    def paragraphs(self) -> list[Located]:
+        """In the book's order, each whole even where it runs over a page."""
+        runs = groupby(self.references.places, lambda at: (at.document, at.place.paragraph))
+        places = ((document, [at.place for at in run]) for (document, _), run in runs)
+        return [Located(document, replace(parts[0], end=parts[-1].end)) for document, parts in places]
+
+    def paragraphs_over(self, document: str, start: int, end: int) -> range:
+        """The positions in `paragraphs` of those that reach into that text."""
+        low, high = self._paragraphs_by_document.get(document, (0, 0))
+        first = bisect_right(self.paragraphs, start, low, high, key=lambda at: at.place.end)
+        return range(first, bisect_left(self.paragraphs, end, low, high, key=lambda at: at.place.start))
+
+    @cached_property
+    def _paragraphs_by_document(self) -> dict[str, tuple[int, int]]:
+        bounds: dict[str, tuple[int, int]] = {}
+        for position, at in enumerate(self.paragraphs):
+            bounds[at.document] = (bounds.get(at.document, (position,))[0], position + 1)
+        return bounds
 
     @cached_property
     def word_index(self) -> WordIndex:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import groupby
 
 from atlas.library.edition import Edition
+from atlas.library.quotes import Quote
 from ingest import Document, Span, canonical
 
 
@@ -44,6 +45,11 @@ class Scope:
     @property
     def size(self) -> int:
         return self.edition.info.passages if self.passages is None else len(self.passages)
+
+    def holds(self, quote: Quote) -> bool:
+        """Any part of it."""
+        spans = [Span(quote.start, quote.end)] if self.spans is None else self.spans.get(quote.document, [])
+        return any(span.start < quote.end and quote.start < span.end for span in spans)
 
     def documents(self) -> list[Document]:
         """For scanning the text. What lies outside the scope is blanked, so that offsets still hold."""

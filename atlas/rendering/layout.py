@@ -96,4 +96,5 @@ def term_summary(report: TermReport) -> Localized:
 
 
 def wording_summary(report: WordingReport) -> Localized:
-    return say(f"wording.{report.verdict}", wording=report.checked, count=report.occurrences, shown=len(report.matches))
+    verdict = "rendered" if report.verdict == "absent" and report.probable_source else report.verdict
+    return say(f"wording.{verdict}", wording=report.checked, count=report.occurrences, shown=len(report.matches))

@@ -4,19 +4,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from atlas.encoders import Encoders, Reranker
+from atlas.encoders import Encoders
 from atlas.library import CorpusInfo, Edition, Quote
 from atlas.messages import Localized, say
 from atlas.retrieval.fragments import Fragment
-from atlas.retrieval.judging import Confidence
+from atlas.retrieval.judging import Confidence, best_confidence
 from atlas.retrieval.marking import mark
 from atlas.retrieval.notices import reading_notices, silence_notices
 from atlas.retrieval.questions import Query
 from atlas.retrieval.ranking import Ranking
 from atlas.retrieval.retriever import Retriever
+from atlas.retrieval.sources import check_wording
 from atlas.retrieval.terms import TermReport, look_up_term, term_asked_about
 from atlas.retrieval.window import Window
-from atlas.retrieval.wordings import WordingReport, check_wording
+from atlas.retrieval.wordings import WordingReport
 from modes import Retrieval
 
 _NEAREST = 3
@@ -29,7 +30,7 @@ class Evidence:
     """All that retrieval found for one window. Fragments are grouped by corpus, best first.
 
     `confidences` has each corpus that is not silent. `term` is the one asked about, if any was recognised.
-    `names` are what the books are called.
+    `names` are what the books are called. `consulted` are linked copies in which a wording was checked.
     """
 
     window: Window
@@ -45,6 +46,7 @@ class Evidence:
     term: str | None = None
     terms: list[TermReport] = field(default_factory=list)
     wordings: list[WordingReport] = field(default_factory=list)
+    consulted: list[CorpusInfo] = field(default_factory=list)
     follows: bool | None = None
     seconds: float = 0.0
 
@@ -61,11 +63,6 @@ class Evidence:
         for fragment in self.fragments:
             grouped.setdefault(fragment.corpus, []).append(fragment)
         return grouped
-
-
-def best_confidence(confidences: Iterable[Confidence | None]) -> Confidence | None:
-    given = set(confidences)
-    return "firm" if "firm" in given else "doubtful" if "doubtful" in given else None
 
 
 def search(rankings: Sequence[Ranking], count: int) -> list[Fragment]:
@@ -105,14 +102,20 @@ def gather_evidence(
     shown = {}
     for ranking in rankings:
         ranked = ranking.related(retrieval.fragments)
-        found = _look_up(evidence, ranking, ranked, reranker)
+        found = _look_up(evidence, ranking, ranked, retriever)
         if fragments := _with_passages_of(found, ranked, ranking, retrieval.fragments):
             shown[ranking.query.corpus] = mark(ranking, fragments, reranker, retriever.weights.sentences)
-            evidence.confidences[ranking.query.corpus] = "firm" if found else ranking.confidence or "doubtful"
+            evidence.confidences[ranking.query.corpus] = (
+                "firm" if found and _is_certain(evidence) else ranking.confidence or "doubtful"
+            )
     best = {name: max(fragment.score for fragment in fragments) for name, fragments in shown.items()}
     weaker = {n for n in shown if evidence.confidences[n] != "firm" and best[n] < _CLEARLY_WEAKER * max(best.values())}
     evidence.fragments = [fragment for name in sorted(shown, key=weaker.__contains__) for fragment in shown[name]]
     evidence.nearest = [] if shown else search(rankings, _NEAREST)
+    for ranking in rankings:
+        if ranking.answered_in in shown:
+            evidence.confidences.setdefault(ranking.query.corpus, evidence.confidences[ranking.answered_in or ""])
+            evidence.notices.append(say("link.answered_once", corpus=ranking.answered_in, other=ranking.query.corpus))
     evidence.notices += silence_notices(evidence.editions, evidence.confidences)
     return evidence
 
@@ -128,18 +131,32 @@ def _best_first(fragments: Iterable[Fragment]) -> list[Fragment]:
     return sorted(fragments, key=lambda fragment: -fragment.score)
 
 
-def _look_up(evidence: Evidence, ranking: Ranking, ranked: Sequence[Fragment], reranker: Reranker) -> list[Quote]:
+def _look_up(evidence: Evidence, ranking: Ranking, ranked: Sequence[Fragment], retriever: Retriever) -> list[Quote]:
     """Scans the whole text for what the mode needs besides the ranking."""
     found = []
     if "wording" in evidence.retrieval.lookups:
-        evidence.wordings.append(check_wording(evidence.window.current, ranking.scope))
-        found += [match.quote for match in evidence.wordings[-1].matches]
-    if "term" in evidence.retrieval.lookups and ranking.scores and (term := term_asked_about(ranking.query)):
+        selected = [info.name for info in evidence.editions]
+        checked = check_wording(evidence.window.current, ranking.scope, retriever, selected)
+        evidence.wordings.append(checked)
+        if checked.checked_in and retriever.links:
+            evidence.consulted.append(retriever.links.library.published(checked.checked_in).info)
+        found += checked.probable_source or [m.quote for m in checked.matches if not checked.checked_in]
+    if (
+        "term" in evidence.retrieval.lookups
+        and ranking.scores
+        and not ranking.answered_in
+        and (term := term_asked_about(ranking.query))
+    ):
         evidence.term = term
-        if report := look_up_term(term, ranking.query, ranking.scope, ranked, reranker):
+        if report := look_up_term(term, ranking.query, ranking.scope, ranked, retriever.encoders.reranker()):
             evidence.terms.append(report)
             found += report.definitions or ([] if ranked else [report.first_use])
     return found
+
+
+def _is_certain(evidence: Evidence) -> bool:
+    """What a lookup finds is in the text, except for a source that is only probable."""
+    return not (evidence.wordings and evidence.wordings[-1].probable_source and not evidence.wordings[-1].matches)
 
 
 def _with_passages_of(quotes: Sequence[Quote], ranked: list[Fragment], ranking: Ranking, count: int) -> list[Fragment]:

@@ -1,5 +1,6 @@
 """Whether a corpus touches a question at all, and how sure the first passage is."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -24,6 +25,11 @@ def judge(signals: Signals, weights: Weights) -> Confidence | None:
     if touches(signals) <= 0:
         return None
     return "firm" if weights.firm({**signals, "touches": min(float(touches(signals)), 3)}) > 0 else "doubtful"
+
+
+def best_confidence(confidences: Iterable[Confidence | None]) -> Confidence | None:
+    given = set(confidences)
+    return "firm" if "firm" in given else "doubtful" if "doubtful" in given else None
 
 
 def question_signals(candidates: Candidates, features: Features, logits: Column, first: int) -> Signals:

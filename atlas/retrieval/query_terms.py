@@ -32,7 +32,7 @@ def terms_of(text: str, language: str, edition: Edition) -> list[QueryTerm]:
     asked = list(dict.fromkeys(content_words(text, language) or words(text)))
     own_terms = set(words(" ".join(edition.nomenclature.glossary.values())))
     is_foreign = edition.has_vectors and language != own_language
-    translations = _translations([w for w in asked if is_foreign and w.isalpha() and w not in own_terms], edition)
+    translations = translations_of([w for w in asked if is_foreign and w.isalpha() and w not in own_terms], edition)
     keywords = []
     for word in asked:
         trusts = {**translations.get(word, {}), word: 1.0}
@@ -64,7 +64,7 @@ def unknown_share(keywords: Sequence[QueryTerm]) -> float:
     return sum(1 - keyword.trust for keyword in keywords) / (len(keywords) or 1)
 
 
-def _translations(foreign: list[str], edition: Edition) -> dict[str, dict[str, float]]:
+def translations_of(foreign: list[str], edition: Edition) -> dict[str, dict[str, float]]:
     """Several for each word, since one word's vector is a rough guide: oración is orations, then prayer."""
     translations = {}
     vectors = edition.embedder.embed_passages(foreign) if foreign else ()

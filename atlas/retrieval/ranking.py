@@ -30,7 +30,8 @@ _DEEPEST = 1500
 class Ranking:
     """One corpus's passages for one query. `scores` has the best first, and `parts` what each was made of.
 
-    `confidence` is None where the corpus is silent, or was not judged.
+    `confidence` is None where the corpus is silent, or was not judged. `answered_in` is a linked corpus that has
+    taken over the passages that both have.
     """
 
     query: Query
@@ -39,6 +40,7 @@ class Ranking:
     parts: dict[int, dict[str, float]] = field(default_factory=dict)
     confidence: Confidence | None = None
     candidates: Candidates | None = None
+    answered_in: str | None = None
 
     def fragments(self, count: int, after: Sequence[Fragment] = ()) -> list[Fragment]:
         """The best `count`, apart from those already shown."""

@@ -6,10 +6,12 @@ from statistics import mean
 
 from atlas.encoders import Encoders
 from atlas.library import Scope
+from atlas.parallel import Links
 from atlas.retrieval.candidates import Searcher, gather
 from atlas.retrieval.features import measure, rerank
 from atlas.retrieval.follow_ups import cannot_stand_alone, leaning_signals
 from atlas.retrieval.judging import judge, question_signals
+from atlas.retrieval.linked import answered_once
 from atlas.retrieval.plans import Plan
 from atlas.retrieval.questions import Query, read_window
 from atlas.retrieval.ranking import Ranking, opened, order_of, ranked, shortlist, unread_last
@@ -21,6 +23,7 @@ from atlas.retrieval.window import Window
 class Retriever:
     encoders: Encoders
     weights: Weights = field(default_factory=fitted_weights)
+    links: Links | None = None
 
     def rank(
         self,
@@ -30,18 +33,23 @@ class Retriever:
         follows: bool | None = None,
         plan: Plan | None = None,
         reranked: bool = True,
+        once: bool = True,
     ) -> list[Ranking]:
-        """One ranking for each scope. Without the reranker nothing is judged."""
+        """One ranking for each scope. Without the reranker nothing is judged.
+
+        With `once`, a passage that a book and its linked translation both have is ranked in only one of them.
+        """
         searchers = list(map(Searcher, scopes))
         queries = self.read(window, searchers, follows)
         if plan:
             queries = [query.model_copy(update={"planned": plan.texts_for(query.corpus)}) for query in queries]
         # A place belongs to the corpora that have it, and the others have nothing to say about it.
         is_placed = any(query.places for query in queries)
-        return [
+        rankings = [
             Ranking(query, searcher.scope) if is_placed and not query.places else self._rank(query, searcher, reranked)
             for query, searcher in zip(queries, searchers, strict=True)
         ]
+        return answered_once(rankings, self.links) if once and self.links else rankings
 
     def read(self, window: Window, searchers: Sequence[Searcher], follows: bool | None = None) -> list[Query]:
         """The question is read in the same way for every corpus: as a follow-up, with its story, or alone."""

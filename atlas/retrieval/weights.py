@@ -35,7 +35,7 @@ class Ranker(BaseModel, frozen=True):
 
 
 class Weights(BaseModel, frozen=True):
-    """Each of `follows`, `touches` and `firm` says yes above zero.
+    """Each of `follows`, `touches`, `firm` and `renders` says yes above zero.
 
     Cosines do not carry from one embedder to another, so `touches_without_cosines` judges any other's editions.
     """
@@ -48,6 +48,7 @@ class Weights(BaseModel, frozen=True):
     touches_without_cosines: Linear
     firm: Linear
     sentences: Linear
+    renders: Linear = Linear(weights={"cosine": 1})
 
 
 @cache

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from atlas.library import Edition, Quote, Scope
 from atlas.retrieval.phrases import ELLIPSIS, Token, bare, phrase_pattern, tokens
-from ingest import Document
+from ingest import Document, sentences
 from ingest.language import fold_accents
 
 Verdict = Literal["exact", "altered", "absent"]
@@ -23,6 +23,8 @@ _ROUGH_CANDIDATES = 12
 _STRETCH = 20_000
 # The share of letters that lie in shared words. Below it the text is another, not an altered one.
 _ALTERED_SIMILARITY = 0.62
+# With fewer words in common, it must mean nearly the same as the sentence that it resembles.
+_REWORDED_SIMILARITY, _SAME_MEANING = 0.4, 0.85
 _QUOTED = r"""[^"“«]*["“«]([^"”»]+)["”»]"""
 _SOURCE = r"""\([^)]*\)|\[[^\]]*\]|[—–-] ?[A-ZÁÉÍÓÚ][^"“«]*|[^"“«]{0,40}\d"""
 _SHORTEST_FRAMED = 3
@@ -51,7 +53,9 @@ class WordingMatch(BaseModel, frozen=True):
 class WordingReport(BaseModel, frozen=True):
     """One corpus's verdict. `occurrences` counts exact ones; `matches` holds the first few.
 
-    `heading` is the reference under a heading that has the wording, which is not counted as text.
+    `heading` is the reference under a heading that has the wording, which is not counted as text. `checked_in` is the
+    linked copy in which a wording in another language was checked; `matches` are then quotes of that copy.
+    `probable_source` is what such a wording renders in this corpus.
     """
 
     corpus: str
@@ -60,9 +64,11 @@ class WordingReport(BaseModel, frozen=True):
     occurrences: int = 0
     matches: list[WordingMatch] = []
     heading: str | None = None
+    checked_in: str | None = None
+    probable_source: list[Quote] = []
 
 
-def check_wording(question: str, scope: Scope) -> WordingReport:
+def find_wording(question: str, scope: Scope) -> WordingReport:
     edition, documents = scope.edition, scope.documents()
     whole = bare(question) or question
     framed = _inside(question, _FRAMES)
@@ -82,7 +88,7 @@ def _report(wording: str, edition: Edition, documents: Sequence[Document]) -> Wo
         quotes = [edition.quote(*place) for place in exact[:_SHOWN]]
         matches = [WordingMatch(quote=quote, diff=[Change(kind="same", text=quote.text)]) for quote in quotes]
     else:
-        places = list(islice(_with_omissions(wording, documents), 1)) or _closest(wording, documents)
+        places = list(islice(_with_omissions(wording, documents), 1)) or _closest(wording, documents, edition)
         quotes = [edition.quote(*place) for place in places]
         matches = [WordingMatch(quote=quote, diff=word_diff(quote.text, wording)) for quote in quotes]
     verdict: Verdict = "exact" if exact else "altered" if matches else "absent"
@@ -138,7 +144,7 @@ def _with_omissions(wording: str, documents: Sequence[Document]) -> Iterator[tup
     yield from sorted(found, key=lambda place: place[2] - place[1])
 
 
-def _closest(wording: str, documents: Sequence[Document]) -> list[tuple[str, int, int]]:
+def _closest(wording: str, documents: Sequence[Document], edition: Edition) -> list[tuple[str, int, int]]:
     """A fast scan by letters finds each stretch's likeliest spot; words then decide."""
     needle = wording.lower()
     rough = []
@@ -151,7 +157,22 @@ def _closest(wording: str, documents: Sequence[Document]) -> list[tuple[str, int
     rough.sort(key=lambda spot: -spot[0])
     aligned = [_align(wording, document, start, end) for _, document, start, end in rough[:_ROUGH_CANDIDATES]]
     similarity, place = max(aligned, key=lambda pair: pair[0], default=(0, None))
-    return [place] if place and similarity >= _ALTERED_SIMILARITY else []
+    if place and similarity >= _ALTERED_SIMILARITY:
+        return [place]
+    resembling = [_sentences_at(edition, *place) for share, place in aligned if share >= _REWORDED_SIMILARITY]
+    if not resembling:
+        return []
+    vectors = edition.embedder.embed_passages([wording, *(quote.text for quote in resembling)])
+    cosines = vectors[1:] @ vectors[0]
+    best = resembling[cosines.argmax()]
+    return [(best.document, best.start, best.end)] if cosines.max() >= _SAME_MEANING else []
+
+
+def _sentences_at(edition: Edition, document: str, start: int, end: int) -> Quote:
+    paragraph = edition.paragraphs[edition.paragraphs_over(document, start, end)[0]].place
+    spans = sentences(edition.quote(document, paragraph.start, paragraph.end).text)
+    over = [span for span in spans if span.start < end - paragraph.start and start - paragraph.start < span.end]
+    return edition.quote(document, paragraph.start + over[0].start, paragraph.start + over[-1].end)
 
 
 def _align(wording: str, document: Document, start: int, end: int) -> tuple[float, tuple[str, int, int]]:

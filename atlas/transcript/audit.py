@@ -84,8 +84,8 @@ def differences(original: Turn, repeated: Turn) -> Replay:
     """By text and not by offset, so that an edit elsewhere in a book is no difference."""
     changes = [
         f"{before.corpus} is now edition {after.edition}; it was {before.edition}."
-        for before, after in zip(original.receipt.editions, repeated.receipt.editions, strict=True)
-        if before.edition != after.edition
+        for before, after in zip(original.receipt.editions, repeated.receipt.editions, strict=False)
+        if before.corpus == after.corpus and before.edition != after.edition
     ]
     compared = {
         "status": (original.status, repeated.status),

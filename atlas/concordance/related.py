@@ -1,0 +1,116 @@
+"""The book's own words for a term: its translations, its other forms and its other spellings."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Literal
+
+from pydantic import BaseModel
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from atlas.concordance.expressions import parse
+from atlas.concordance.occurrences import find_occurrences
+from atlas.library import Edition, Scope
+from atlas.retrieval import Retriever, Window
+from atlas.retrieval.glossary import with_own_terms
+from atlas.retrieval.query_terms import translations_of
+from atlas.retrieval.translation import LONGEST_TERM, own_term
+from ingest import canonical
+from ingest.language import fold_accents, language_of, search_keys, word_frequency, words
+
+Relation = Literal["translation", "form", "spelling"]
+
+_MOST = 20
+_NEARBY = 6
+_SHORTEST_MISSPELT = 5
+
+
+class RelatedWord(BaseModel, frozen=True):
+    """`count` is its exact total. A `translation` is a machine's guess unless the glossary gives it."""
+
+    word: str
+    count: int
+    relation: Relation
+
+
+def related_words(term: str, scope: Scope, retriever: Retriever) -> list[RelatedWord]:
+    """Only those that occur, the likeliest first. An expression has none."""
+    total = len(find_occurrences(term, scope, stem=False).first)
+    if "*" in term or not isinstance(parse(term), str) or len(words(term)) > LONGEST_TERM:
+        return []
+    term, edition = canonical(term).lower().strip('"“”«»'), scope.edition
+    found: dict[str, Relation] = dict(_variants(term, edition))
+    if (glossed := with_own_terms(term, edition.nomenclature.glossary).lower()) != term or _is_foreign(term, edition):
+        for translation in [glossed, *_translations(term, scope, retriever)]:
+            if translation != term:
+                found |= dict.fromkeys([translation, *dict(_variants(translation, edition))], "translation")
+    elif not total and len(term) >= _SHORTEST_MISSPELT:
+        close = process.extract(term, edition.word_index.forms, scorer=OSA.distance, score_cutoff=1)
+        found = {form: "spelling" for form, _, _ in close} | found
+    counts = {word: len(find_occurrences(word, scope, stem=False).first) for word in found if word != term}
+    return [RelatedWord(word=word, count=count, relation=found[word]) for word, count in counts.items() if count][
+        :_MOST
+    ]
+
+
+def _is_foreign(term: str, edition: Edition) -> bool:
+    language, own = language_of(term), edition.info.language
+    return language != own and all(word_frequency(word, language) > word_frequency(word, own) for word in words(term))
+
+
+def _translations(term: str, scope: Scope, retriever: Retriever) -> list[str]:
+    """The word that `define` would choose, and then any that are nearly as close in meaning."""
+    edition = scope.edition
+    if not edition.has_vectors:
+        return []
+    (ranking,) = retriever.rank(Window.of(term), [scope], reranked=False)
+    best = own_term(term, ranking.query, edition, ranking.fragments(_NEARBY), retriever.encoders.reranker())
+    return [best.lower(), *(translations_of([term], edition)[term] if term.isalpha() else ())]
+
+
+def _variants(term: str, edition: Edition) -> Iterator[tuple[str, Relation]]:
+    """Of a phrase, those of its last word."""
+    opening, _, word = term.rpartition(" ")
+    families, language = _families(edition), edition.info.language
+    members = {form for key in _keys(word, language) for form in families.get(key, ())}
+    for form in sorted(members, key=lambda form: (len(form), form)):
+        yield (
+            f"{opening} {form}".strip(),
+            "spelling" if _spelling(form, language) == _spelling(word, language) else "form",
+        )
+
+
+@lru_cache(maxsize=4)
+def _families(edition: Edition) -> dict[str, list[str]]:
+    families: dict[str, list[str]] = {}
+    for form in filter(str.isalpha, edition.word_index.forms):
+        for key in _keys(form, edition.info.language):
+            families.setdefault(key, []).append(form)
+    return families
+
+
+def _keys(word: str, language: str) -> set[str]:
+    """The stems of a word and of its dictionary form, which joins forgave to forgive where endings cannot."""
+    import simplemma  # It loads a dictionary, which a plain count should not wait for.
+
+    try:
+        lemma = simplemma.lemmatize(word, language).lower()
+    except ValueError:  # It has none for that language.
+        lemma = word
+    return {search_keys(_spelling(form, language), language)[0] for form in (word, lemma)}
+
+
+def _spelling(word: str, language: str) -> str:
+    word = fold_accents(word)
+    for pattern, replacement in _rewritings(language):
+        word = pattern.sub(replacement, word)
+    return word
+
+
+@cache
+def _rewritings(language: str) -> list[tuple[re.Pattern[str], str]]:
+    listed = tomllib.loads((files(__package__) / "spellings.toml").read_text(encoding="utf-8")).get(language, [])
+    return [(re.compile(pattern), replacement) for pattern, replacement in listed]

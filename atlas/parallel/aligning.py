@@ -1,0 +1,99 @@
+"""Pairs the paragraphs of two editions: by their references if they share them, or else by meaning and order."""
+
+from collections.abc import Iterator
+from itertools import compress, groupby, pairwise
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atlas.encoders import Embedder, Floats
+from atlas.library import Edition
+from atlas.library.vector_cache import cached_or_embedded
+from atlas.parallel.path import Bead, Indexes, Side, best_path
+
+Method = Literal["references", "meaning"]
+
+# Chance pairs some paragraphs of any two books, but never many in a row this well.
+_NEIGHBOURS, _SURE_ABOVE = 4, 0.4
+# Files may come in another order on each side. Stretches this long that are left over are aligned again.
+_LEFT_OVER, _MOST_ROUNDS = 8, 30
+# A few paragraphs say little about a language's mean vector, so theirs counts as if mixed with this many zeros.
+_PRIOR_PARAGRAPHS = 2
+
+
+def align(left: Edition, right: Edition) -> tuple[list[Bead], Method]:
+    ours, theirs = (_side(edition, right.embedder) for edition in (left, right))
+    if shared := _by_reference(left, right, ours, theirs):
+        return shared, "references"
+    return sorted(by_meaning(ours, theirs), key=lambda bead: bead.left.start), "meaning"
+
+
+def by_meaning(left: Side, right: Side) -> Iterator[Bead]:
+    ours, theirs = np.arange(len(left)), np.arange(len(right))
+    for _ in range(_MOST_ROUNDS):
+        beads = _sure(best_path(left.only(ours), right.only(theirs))) if len(ours) and len(theirs) else []
+        for bead in beads:
+            spans = [
+                range(kept[span.start], kept[span.stop - 1] + 1)
+                for kept, span in ((ours, bead.left), (theirs, bead.right))
+            ]
+            if (len(spans[0]), len(spans[1])) == (len(bead.left), len(bead.right)):
+                yield Bead(spans[0], spans[1], bead.cosine)
+        if len(beads) < _LEFT_OVER:
+            return
+        ours, theirs = _left_over(ours, [b.left for b in beads]), _left_over(theirs, [b.right for b in beads])
+
+
+def _sure(beads: list[Bead]) -> list[Bead]:
+    """Those with good neighbours on one side or the other. A bead that follows a gap on both sides counts for less."""
+    if not beads:
+        return []
+    cosines = np.array([bead.cosine for bead in beads])
+    gaps = [0, *(min(b.left.start - a.left.stop, b.right.start - a.right.stop) for a, b in pairwise(beads))]
+    merit = cosines - 0.1 * np.minimum(gaps, 3)
+    width = min(_NEIGHBOURS + 1, len(beads))
+    means = np.convolve(merit, np.ones(width) / width, "valid")
+    before, after = np.pad(means, (width - 1, 0), "edge"), np.pad(means, (0, width - 1), "edge")
+    return list(compress(beads, np.maximum(before, after) > _SURE_ABOVE))
+
+
+def _left_over(kept: Indexes, paired: list[range]) -> Indexes:
+    taken = {position for span in paired for position in span}
+    stretches = (list(run) for is_taken, run in groupby(range(len(kept)), taken.__contains__) if not is_taken)
+    return kept[[position for stretch in stretches if len(stretch) >= _LEFT_OVER for position in stretch]]
+
+
+def _by_reference(left: Edition, right: Edition, ours: Side, theirs: Side) -> list[Bead]:
+    """Nothing, unless most references are shared and name the same things: two books may both have a 1:2."""
+    # A paragraph's mere position in its file, which is marked ¶, is no reference of the book's.
+    there = {at.place.paragraph: n for n, at in enumerate(right.paragraphs) if "¶" not in at.place.paragraph}
+    pairs = [(n, there[at.place.paragraph]) for n, at in enumerate(left.paragraphs) if at.place.paragraph in there]
+    if 2 * len(pairs) < min(len(ours), len(theirs)):
+        return []
+    beads = [Bead(range(a, a + 1), range(b, b + 1), float(ours.vectors[a] @ theirs.vectors[b])) for a, b in pairs]
+    return beads if len(_sure(beads)) >= 0.9 * len(beads) else []
+
+
+def _side(edition: Edition, embedder: Embedder) -> Side:
+    lengths = np.array([at.place.end - at.place.start for at in edition.paragraphs], dtype=np.float64)
+    return centred(_paragraph_vectors(edition, embedder), lengths)
+
+
+def centred(vectors: Floats, lengths: NDArray[np.float64]) -> Side:
+    """What a side's vectors have in common is its language and its style, which would hide what each one says."""
+    vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors -= vectors.sum(axis=0) / (len(vectors) + _PRIOR_PARAGRAPHS)
+    return Side(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), lengths)
+
+
+def _paragraph_vectors(edition: Edition, embedder: Embedder) -> Floats:
+    """From those of the passages over each, which the ingest has already computed."""
+    passages = edition.texts.passages()
+    embedded = cached_or_embedded(edition.folder.parents[1], embedder, list(map(edition.texts.text_of, passages)))
+    vectors = np.full((len(edition.paragraphs), embedded.shape[1]), 1e-9, np.float32)
+    for passage, vector in zip(passages, embedded, strict=True):
+        vectors[edition.paragraphs_over(passage.document, passage.start, passage.end)] += vector * (
+            passage.end - passage.start
+        )
+    return vectors

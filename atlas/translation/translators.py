@@ -1,0 +1,74 @@
+"""The two machines that can translate: the model that writes answers, and a small one on this computer."""
+
+import re
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Protocol
+
+from atlas.answering import Endpoint
+from atlas.answering.model import Reply
+from atlas.answering.protocol import after_thinking
+from atlas.errors import AtlasError
+from atlas.messages import say
+from ingest import Progress, canonical
+
+_NUMBERED = re.compile(r"\W{0,3}(\d{1,3})[*\]]*[:.)\]]\**\s+(.+)")
+_REPLY_TOKENS = 4000
+_running_locally = threading.Lock()
+
+
+class Translator(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def translate(self, sentences: Sequence[str], source: str, target: str, terms: Mapping[str, str]) -> list[str]:
+        """One for each sentence. `terms` go from the book's words to the reader's."""
+        ...
+
+
+@dataclass(frozen=True, slots=True)
+class ModelTranslator:
+    endpoint: Endpoint
+
+    @property
+    def name(self) -> str:
+        return self.endpoint.model
+
+    def translate(self, sentences: Sequence[str], source: str, target: str, terms: Mapping[str, str]) -> list[str]:
+        system = (files(__package__) / "prompt.txt").read_text(encoding="utf-8").format(source=source, target=target)
+        content = [f"Glossary: {'; '.join(map(' = '.join, terms.items()))}\n"] if terms else []
+        content += [f"{number}: {canonical(sentence)}" for number, sentence in enumerate(sentences, 1)]
+        reply = Reply(self.endpoint, self.endpoint.body(system, "\n".join(content), _REPLY_TOKENS))
+        lines = list(filter(None, map(canonical, after_thinking(reply.lines()))))
+        if reply.failure or not lines:
+            raise AtlasError(say("translation.failed", cause=reply.failure or say("failure.empty")))
+        numbered = {int(found[1]): found[2] for found in map(_NUMBERED.fullmatch, lines) if found}
+        if sorted(numbered) == list(range(1, len(sentences) + 1)):
+            return [numbered[number] for number in sorted(numbered)]
+        if len(sentences) == 1:
+            return [" ".join(numbered.values() or lines)]
+        # A small model loses count, and a translation must not stand under the wrong sentence.
+        return [self.translate([sentence], source, target, terms)[0] for sentence in sentences]
+
+
+@dataclass(frozen=True, slots=True)
+class LocalTranslator:
+    """A sequence-to-sequence model from the hub, or a folder. It cannot be given a glossary."""
+
+    name: str
+    device: str
+    progress: Progress
+
+    def translate(self, sentences: Sequence[str], source: str, target: str, terms: Mapping[str, str]) -> list[str]:
+        self.progress("Loading the translator", 0, 0)
+        with _running_locally:
+            from atlas.translation.local import generate  # It imports torch.
+
+            return generate(self.name, self.device, sentences, source, target)
+
+
+def local_model(source: str, target: str) -> str:
+    """Opus-MT has a small, openly licensed model for most pairs."""
+    return f"Helsinki-NLP/opus-mt-{source}-{target}"
