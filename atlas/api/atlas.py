@@ -12,6 +12,7 @@ from atlas.api.asking import Asking
 from atlas.api.auditing import Auditing
 from atlas.api.counting import Counting
 from atlas.api.evaluating import Evaluating
+from atlas.api.exporting import Exporting
 from atlas.api.home import Home, Service
 from atlas.api.ingesting import Ingesting
 from atlas.api.modes import Modes
@@ -21,6 +22,7 @@ from atlas.api.searching import Searching
 from atlas.api.translating import Translating
 from atlas.api.upkeep import Upkeep
 from atlas.database import LOCAL_OWNER
+from atlas.dossier import Dossier, DossierSummary
 from atlas.encoders import Encoders
 from atlas.library import Library
 from atlas.settings import read_settings
@@ -49,7 +51,7 @@ def _now() -> datetime:
 
 
 class Atlas:
-    """One home, as one owner sees it: corpora, modes, transcript and notebooks. It holds no conversational state."""
+    """One home, as one owner sees it. It holds no conversational state."""
 
     def __init__(
         self,
@@ -102,6 +104,9 @@ class Atlas:
     collocates = _offer(Counting, Counting.collocates)
     keywords = _offer(Counting, Counting.keywords)
 
+    beside = _offer(Exporting, Exporting.beside)
+    export = _offer(Exporting, Exporting.export)
+
     verify = _offer(Auditing, Auditing.verify)
     replay = _offer(Auditing, Auditing.replay)
 
@@ -114,7 +119,7 @@ class Atlas:
     dream = _offer(Upkeep, Upkeep.dream)
 
     def for_owner(self, owner: str) -> Self:
-        """The same open corpora, with another person's transcript and notebooks."""
+        """The same open corpora, with another person's transcript, dossiers and notebooks."""
         other = copy.copy(self)
         other.owner = owner
         return other
@@ -134,6 +139,13 @@ class Atlas:
     def notebook(self, name: str = "default") -> "Notebook":
         """One of the owner's notebooks. It is off until enabled."""
         return self.notebooks.open(self.owner, name)
+
+    def dossier(self, name: str) -> Dossier:
+        """One of the owner's dossiers. It comes into being with its first entry."""
+        return self._home.dossiers.open(self.owner, name)
+
+    def dossiers(self) -> list[DossierSummary]:
+        return self._home.dossiers.listed(self.owner)
 
     @property
     def _home(self) -> Home:

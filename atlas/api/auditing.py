@@ -15,12 +15,15 @@ from atlas.turn import record_turn
 
 class Auditing(Service):
     def verify(self, turn: str | None = None, *, every_owner: bool = False) -> Verification:
-        """Check saved quotes against the editions that they were taken from: one turn's, or all."""
+        """Check saved quotes against the editions that they were taken from: one turn's, or all and the dossiers'."""
+        home = self.home
         if turn:
-            return verify_turns(self.home.transcript.find(turn), self.home.library)
-        owners = self.home.transcript.owners() if every_owner else [self.home.owner]
-        turns = (saved for owner in owners for saved in replace(self.home, owner=owner).transcript.all_turns())
-        return verify_turns(turns, self.home.library)
+            return verify_turns(home.transcript.find(turn), home.library)
+        owners = sorted({*home.transcript.owners(), *home.dossiers.owners()}) if every_owner else [home.owner]
+        turns = (saved for owner in owners for saved in replace(home, owner=owner).transcript.all_turns())
+        dossiers = (home.dossiers.open(owner, one.name) for owner in owners for one in home.dossiers.listed(owner))
+        kept = ((dossier.name, entry.id, entry.quote) for dossier in dossiers for entry in dossier.entries())
+        return verify_turns(turns, home.library, kept)
 
     def replay(self, turn: str) -> Replay:
         """Repeat a turn from its receipt on today's editions, with its own plan. The repetition is not saved."""

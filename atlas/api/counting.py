@@ -29,7 +29,7 @@ class Counting(Service):
         offset: int = 0,
         limit: int | None = 100,
     ) -> Concordance:
-        """The exact total of a word, a phrase or an expression, and `limit` of its lines; all of them if that is None."""
+        """The exact total of a word, a phrase or an expression, and `limit` of its lines, or all if that is None."""
         with self.home.selected(corpora, within) as scopes:
             return concordance(
                 term, [find_occurrences(term, scope, stem=stem) for scope in scopes], sort, offset, limit

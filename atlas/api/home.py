@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from atlas.answering import Endpoint
 from atlas.api.rate_limit import RateLimit
 from atlas.database import NOTEBOOK_FILE, TRANSCRIPT_FILE
+from atlas.dossier import Dossiers
+from atlas.dossier.migrations import FILE_NAME as DOSSIERS_FILE
 from atlas.encoders import Encoders
 from atlas.errors import AtlasError, as_atlas_error
 from atlas.library import Edition, Library, Scope, corpus_name
@@ -67,6 +69,10 @@ class Home:
         return Notebooks(self.path / NOTEBOOK_FILE, settings.embedder, switched_on=settings.notebook, clock=self.clock)
 
     @property
+    def dossiers(self) -> Dossiers:
+        return Dossiers(self.path / DOSSIERS_FILE, self.library)
+
+    @property
     def endpoint(self) -> Endpoint | None:
         settings = self.settings
         key = settings.api_key.get_secret_value() if settings.api_key else None
@@ -81,7 +87,10 @@ class Home:
         return self.library.edition(corpus, edition) if edition else self.library.published(corpus)
 
     def publisher(self, name: str) -> Publisher:
-        return Publisher(self.library, name, lambda: self.transcript.cited_editions(corpus_name(name)))
+        return Publisher(self.library, name, lambda: self._cited_editions(corpus_name(name)))
+
+    def _cited_editions(self, corpus: str) -> set[str]:
+        return self.transcript.cited_editions(corpus) | self.dossiers.cited_editions(corpus)
 
     @contextmanager
     def selected(

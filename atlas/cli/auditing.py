@@ -13,14 +13,17 @@ commands = typer.Typer()
 
 @commands.command()
 def verify(
-    turn: Annotated[str | None, typer.Argument(help="Everyone's turns if left out.")] = None, as_json: Json = False
+    turn: Annotated[str | None, typer.Argument(help="Everyone's turns and dossiers if left out.")] = None,
+    as_json: Json = False,
 ) -> None:
     """Check saved quotes against the editions they came from. Exits 1 on a mismatch."""
     result = Atlas().verify(turn, every_owner=True)
     if as_json:
         write_json(result)
     else:
-        write(*(f"Turn {fault.turn}, {fault.corpus} {fault.ref}: {fault.problem}" for fault in result.mismatches))
+        for fault in result.mismatches:
+            where = f"Dossier {fault.dossier}, entry" if fault.dossier else "Turn"
+            write(f"{where} {fault.turn}, {fault.corpus} {fault.ref}: {fault.problem}")
         write(f"Turns: {result.turns}. Quotes checked: {result.quotes}. Mismatches: {len(result.mismatches)}.")
     if not result.ok:
         raise typer.Exit(1)

@@ -1,99 +1,163 @@
-"""The sources of some turns' quotes, as BibTeX and RIS: one entry for each document quoted."""
+"""The books that a handout quotes, one record each: as plain references, BibTeX, RIS and CSL-JSON."""
 
 import re
+import tomllib
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib.resources import files
+from itertools import accumulate
 
 from atlas.library import Quote
-from atlas.turn import EditionUsed, Turn
+from atlas.messages import Language, say
+from atlas.rendering.escaping import as_json, printable
+from atlas.rendering.handout import Book, Handout
 from ingest import canonical
+from ingest.language import fold_accents, words
 
-# BibTeX counts even an escaped brace, so braces are spelled out.
+_BODIES = frozenset(tomllib.loads((files(__package__) / "authors.toml").read_text(encoding="utf-8"))["bodies"].split())
+# Forms that both LaTeX and Zotero's importer read.
 _LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "#$%&_"}
-    | {
-        "\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}",
-    }
-)  # fmt: skip
+    {character: f"\\{character}" for character in "#$%&_{}"} | {"\\": r"{\textbackslash}", "~": r"\~{}", "^": r"\^{}"}
+)
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
-    used: EditionUsed
-    quotes: list[Quote]
-    doubtful: set[str]
+class Author:
+    """A body, or anyone with a single name, has no `given` name."""
+
+    family: str
+    given: str = ""
+
+    @classmethod
+    def of(cls, written: str) -> "Author":
+        """`Family, Given` says where a name parts, and braces say that it does not."""
+        name = canonical(written)
+        if re.fullmatch(r"\{.*\}", name):
+            return cls(name[1:-1])
+        if not _BODIES.isdisjoint(map(fold_accents, words(name))) or len(parts := name.split()) < 2:
+            return cls(name)
+        if "," in name:
+            return cls(*map(str.strip, name.split(",", 1)))
+        cut = next((n for n, part in enumerate(parts) if n and part.islower()), len(parts) - 1)
+        return cls(" ".join(parts[cut:]), " ".join(parts[:cut]))
+
+    def __str__(self) -> str:
+        return f"{self.family}, {self.given}" if self.given else self.family
+
+
+@dataclass(slots=True)
+class _Record:
+    """`places` says of each reference whether it was only ever a doubtful answer."""
+
+    key: str
+    book: Book
+    places: dict[str, bool] = field(default_factory=dict)
+    editions: dict[str, None] = field(default_factory=dict)
 
     @property
-    def title(self) -> str:
-        return self.quotes[0].title or self.quotes[0].document
+    def authors(self) -> list[Author]:
+        return list(map(Author.of, self.book.source.authors))
 
-    @property
-    def note(self) -> str:
-        refs = dict.fromkeys(
-            quote.ref + " (doubtful)" * (quote.ref in self.doubtful)
-            for quote in sorted(self.quotes, key=lambda quote: quote.start)
+    def note(self, language: Language) -> str:
+        doubtful = f" ({say('confidence.doubtful')[language].lower()})"
+        places = "; ".join(ref + doubtful * is_doubtful for ref, is_doubtful in self.places.items())
+        return say("export.quoted_at", places=places, editions=", ".join(self.editions))[language]
+
+
+def references(handout: Handout) -> list[str]:
+    """Author and date, as far as the manifest gives them."""
+    lines = []
+    for record in _records(handout):
+        source = record.book.source
+        opening = " ".join(
+            filter(None, ["; ".join(map(str, record.authors)), f"({source.year})" if source.year else ""])
         )
-        return f"Quoted at {'; '.join(refs)}. Atlas corpus {self.used.corpus}, edition {self.used.edition}"
+        parts = [opening, record.book.title, source.edition, source.publisher]
+        lines.append(" ".join(f"{part.removesuffix('.')}." for part in parts if part))
+    return sorted(lines, key=fold_accents)
 
 
-def as_bibtex(turns: Sequence[Turn]) -> str:
-    keys: Counter[str] = Counter()
-    records = []
-    for entry in _entries(turns):
-        source = entry.used.source
-        name = unicodedata.normalize("NFKD", f"{entry.used.corpus} {entry.quotes[0].document}").encode(
-            "ascii", "ignore"
-        )
-        key = "-".join(re.findall(r"[a-z0-9]+", name.decode().lower())) or "source"
-        keys[key] += 1
+def as_bibtex(handout: Handout) -> str:
+    entries = []
+    for record in _records(handout):
+        source = record.book.source
+        # A second pair of braces keeps a name whole, and a title in its letter case.
         fields = {
-            "author": " and ".join(map(_latex, source.authors)),
-            # The second pair of braces keeps a style from changing the letter case.
-            "title": f"{{{_latex(entry.title)}}}",
-            "booktitle": _latex(entry.used.title),
+            "author": " and ".join(_latex(str(a)) if a.given else f"{{{_latex(a.family)}}}" for a in record.authors),
+            "title": f"{{{_latex(record.book.title)}}}",
             "edition": _latex(source.edition),
             "publisher": _latex(source.publisher),
             "year": source.year,
-            "note": _latex(entry.note),
+            "note": _latex(record.note(handout.language)),
         }
-        lines = "".join(f"  {field} = {{{value}}},\n" for field, value in fields.items() if value)
-        records.append(f"@incollection{{{key}{f':{keys[key]}' if keys[key] > 1 else ''},\n{lines}}}\n")
-    return "\n".join(records)
+        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+        entries.append(f"@book{{{record.key},\n{lines}}}\n")
+    return printable("\n".join(entries))
 
 
-def as_ris(turns: Sequence[Turn]) -> str:
+def as_ris(handout: Handout) -> str:
     lines = []
-    for entry in _entries(turns):
-        source = entry.used.source
+    for record in _records(handout):
+        source = record.book.source
         fields = [
-            ("TY", "CHAP"),
-            *(("AU", author) for author in source.authors),
-            ("TI", entry.title),
-            ("T2", entry.used.title),
+            ("TY", "BOOK"),
+            # An importer parts a name at its first comma.
+            *(("AU", author if author.given else author.family.replace(",", "")) for author in record.authors),
+            ("TI", record.book.title),
             ("ET", source.edition),
             ("PB", source.publisher),
             ("PY", source.year),
-            ("N1", entry.note),
+            ("N1", record.note(handout.language)),
         ]
-        lines += [*(f"{tag}  - {canonical(str(value))}" for tag, value in fields if value), "ER  - ", ""]
+        lines += [*(f"{tag}  - {printable(canonical(str(value)))}" for tag, value in fields if value), "ER  - ", ""]
     return "\r\n".join(lines)
 
 
-def _entries(turns: Sequence[Turn]) -> list[_Entry]:
-    entries: dict[tuple[str, str, str], _Entry] = {}
-    for turn in turns:
-        for quote in turn.distinct_quotes():
-            new = _Entry(turn.edition_of(quote.corpus), [], set())
-            entry = entries.setdefault((quote.corpus, quote.edition, quote.document), new)
-            entry.quotes.append(quote)
-            if turn.confidence == "doubtful":
-                entry.doubtful.add(quote.ref)
-    return list(entries.values())
+def as_csl_json(handout: Handout) -> str:
+    items = []
+    for record in _records(handout):
+        source = record.book.source
+        item = {
+            "id": record.key,
+            "type": "book",
+            "title": record.book.title,
+            "author": [
+                {"family": a.family, "given": a.given} if a.given else {"literal": a.family} for a in record.authors
+            ],
+            "issued": {"date-parts": [[source.year]]} if source.year else None,
+            "edition": source.edition,
+            "publisher": source.publisher,
+            "note": record.note(handout.language),
+        }
+        items.append({name: value for name, value in item.items() if value})
+    return as_json(items) + "\n"
+
+
+def _records(handout: Handout) -> list[_Record]:
+    records: dict[tuple[str, str], _Record] = {}
+    keys: Counter[str] = Counter()
+
+    def cite(quote: Quote, book: Book, *, is_doubtful: bool) -> None:
+        if (record := records.get((quote.corpus, book.title))) is None:
+            letters = unicodedata.normalize("NFKD", quote.corpus).encode("ascii", "ignore").decode().lower()
+            keys[key := "-".join(re.findall(r"[a-z0-9]+", letters)) or "source"] += 1
+            record = records[quote.corpus, book.title] = _Record(f"{key}:{keys[key]}" if keys[key] > 1 else key, book)
+        record.places[quote.ref] = record.places.get(quote.ref, True) and is_doubtful
+        record.editions[f"{quote.corpus} {quote.edition}"] = None
+
+    for row in handout.rows:
+        is_doubtful, beside = row.cells.get("confidence") == "doubtful", handout.beside(row.quote)
+        cite(row.quote, row.book, is_doubtful=is_doubtful)
+        for quote in beside.counterparts:
+            cite(quote, beside.book or Book(quote.corpus), is_doubtful=is_doubtful)
+    return list(records.values())
 
 
 def _latex(text: str) -> str:
-    """Two hyphens would become a dash."""
-    return re.sub("-(?=-)", "-{}", canonical(text).translate(_LATEX))
+    """Two hyphens would become a dash. BibTeX counts even an escaped brace, so an odd one gets an unseen partner."""
+    escaped = re.sub("-(?=-)", "-{}", canonical(text).translate(_LATEX))
+    depths = list(accumulate((character == "{") - (character == "}") for character in text))
+    if min(depths, default=0) < 0 or depths[-1:] > [0]:
+        return re.sub(r"\\[{}]", lambda brace: r"\{\vphantom{\}}" if brace[0] == r"\{" else r"\vphantom{\{}\}", escaped)
+    return escaped

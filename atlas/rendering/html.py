@@ -1,6 +1,8 @@
 """Renders the macros in `templates/`. Jinja escapes every value."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from urllib.parse import urlencode
@@ -12,20 +14,37 @@ from atlas.comparison import cited_sentences
 from atlas.library import Quote
 from atlas.messages import Language, say
 from atlas.rendering import layout
-from atlas.rendering.escaping import as_json, printable
-from atlas.turn import Turn
+from atlas.rendering.bibliography import references
+from atlas.rendering.escaping import printable
+from atlas.rendering.handout import Handout, LookBeside, nothing_beside
+from atlas.rendering.receipt import receipt_panels
 
 
-def render(macro: str, language: Language, *arguments: object) -> str:
+@dataclass(frozen=True, slots=True)
+class Margins:
+    """What a page shows around any quote. It is looked up as the page is drawn, and is no part of a saved turn."""
+
+    beside: LookBeside = nothing_beside
+    kept: Callable[[Quote], Sequence[Quote]] = lambda _: ()
+    can_translate: Callable[[Quote], bool] = lambda _: False
+
+
+# Macros import one another, and would each have to pass it on.
+_margins: ContextVar[Margins] = ContextVar("margins")
+
+
+def render(macro: str, language: Language, *arguments: object, margins: Margins | None = None) -> str:
     """`macro` is `file.name`, such as `turn.answer`."""
     file, name = macro.split(".")
+    _margins.set(margins or Margins())
     return str(getattr(_environment(language, in_app=True).get_template(f"{file}.html").module, name)(*arguments))
 
 
-def as_html(turns: Sequence[Turn], language: Language = "en") -> str:
+def as_html(handout: Handout) -> str:
     """A page that needs no other file, runs no script and links only to itself."""
-    template = _environment(language, in_app=False).get_template("export.html")
-    return printable(template.render(turns=turns, styles=Markup(styles())))
+    _margins.set(Margins(handout.beside))
+    template = _environment(handout.language, in_app=False).get_template("export.html")
+    return printable(template.render(handout=handout, references=references(handout), styles=Markup(styles())))
 
 
 @cache
@@ -42,7 +61,11 @@ def address(page: str, **query: object) -> str:
 
 def _reader_address(quote: Quote) -> str:
     """With its edition, so that a bookmark always opens the same words."""
-    return address("read", **quote.model_dump(include={"corpus", "edition", "document", "start", "end"}))
+    return address("read", **_location(quote))
+
+
+def _location(quote: Quote) -> dict[str, object]:
+    return quote.model_dump(include={"corpus", "edition", "document", "start", "end"})
 
 
 @cache
@@ -60,14 +83,16 @@ def _environment(language: Language, *, in_app: bool) -> Environment:
         t=lambda key, **values: say(key, **values)[language],
         address=address,
         reader_address=_reader_address,
-        as_json=as_json,
+        location=_location,
+        margins=_margins.get,
+        translated_runs=layout.translated_runs,
         cited_sentences=cited_sentences,
         figure=lambda value, decimals=0: layout.figure(value, language, decimals),
         is_only_marks=layout.is_only_marks,
         marked_runs=layout.marked_runs,
         place=layout.place,
         plan_line=layout.plan_line,
-        receipt_panels=layout.receipt_panels,
+        receipt_panels=lambda turn: receipt_panels(turn, language),
         speaking_order=layout.speaking_order,
         turn_reading=layout.turn_reading,
         term_summary=layout.term_summary,

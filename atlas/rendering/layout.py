@@ -6,6 +6,7 @@ from itertools import groupby
 from atlas.library import Quote
 from atlas.messages import Language, Localized, say
 from atlas.retrieval import Confidence, Query, TermReport, WordingReport
+from atlas.translation import WorkingTranslation
 from atlas.turn import Turn
 from ingest.drafts import SECTION_SEPARATOR
 
@@ -24,13 +25,6 @@ def with_reference(quote: Quote, corpus_title: str) -> str:
 def figure(value: float, language: Language, decimals: int = 0) -> str:
     english = f"{value:,.{decimals}f}"
     return english if language == "en" else english.translate(str.maketrans(",.", "\u202f,"))
-
-
-def receipt_panels(turn: Turn) -> list[str]:
-    """Each is a macro of `receipt.html`."""
-    attached = ["notebook"] if turn.receipt.notebook else []
-    planned = ["plan"] if turn.receipt.plan else []
-    return ["window", *planned, "corpora", "scores", "mode", *attached, "request", "reply", "cost", "not_sent"]
 
 
 def reading_line(queries: Sequence[Query], *, has_previous: bool) -> Localized | None:
@@ -88,6 +82,16 @@ def marked_runs(fragment: Quote, cited: Iterable[Quote]) -> Iterator[tuple[str, 
     }
     for is_marked, run in groupby(enumerate(fragment.text, fragment.start), key=lambda pair: pair[0] in marked):
         yield "".join(character for _, character in run), is_marked
+
+
+def translated_runs(
+    translation: WorkingTranslation, original: Quote, cited: Sequence[Quote]
+) -> Iterator[tuple[str, bool]]:
+    """Its sentences, each marked as its original is."""
+    marks = list(filter(original.overlaps, cited))
+    for sentence in translation.sentences:
+        yield sentence.text, any(quote.start < sentence.end and sentence.start < quote.end for quote in marks)
+        yield sentence.after, False
 
 
 def term_summary(report: TermReport) -> Localized:

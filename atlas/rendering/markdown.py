@@ -1,17 +1,20 @@
-"""Turns as a Markdown document."""
+"""A handout as a Markdown document."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from atlas.library import Quote
-from atlas.messages import Language, say
-from atlas.rendering.escaping import as_json, printable
-from atlas.rendering.layout import confidence_line, term_summary, turn_reading, wording_summary
-from atlas.turn import Turn
+from atlas.messages import say
+from atlas.rendering.bibliography import references
+from atlas.rendering.escaping import printable
+from atlas.rendering.handout import Block, Difference, Handout, Quotation, turn_blocks
+from atlas.rendering.layout import marked_runs, translated_runs
+from atlas.rendering.receipt import Item, Table, Verbatim, receipt_panels
 
 # What Markdown or a common extension of it acts on: anywhere, or only at the start of a line.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>|$~&#]|:(?=\S)|-(?=[->])|^[-+=]|(?<=\d)[.)](?= )|(?<=www)\.", re.MULTILINE)
+_STYLES = {"heading": "## {}", "subheading": "### {}", "warning": "**{}**"}
 _DIFF = {"same": "{}", "omitted": "**{}**", "added": "~~{}~~"}
 
 
@@ -19,65 +22,46 @@ def escaped(text: str) -> str:
     return _ACTIVE.sub(r"\\\g<0>", text)
 
 
-def as_markdown(turns: Sequence[Turn], language: Language = "en") -> str:
-    blocks = (block for turn in turns for block in chain(_answer(turn, language), _receipt(turn, language)))
-    return printable("\n\n".join(blocks)) + "\n"
+def as_markdown(handout: Handout) -> str:
+    language, parts = handout.language, [] if handout.turns else [f"# {escaped(handout.title)}"]
+    for turn in handout.turns:
+        parts += chain.from_iterable(_block(block, handout) for block in turn_blocks(turn, language))
+        parts.append(f"### {say('turn.receipt')[language]}")
+        for panel in receipt_panels(turn, language):
+            parts += [f"#### {panel.title}", *map(_item, panel.items)]
+    if not handout.turns:
+        parts += chain.from_iterable(_block(block, handout) for block in handout.blocks)
+        parts += [f"## {say('export.bibliography')[language]}", *map(escaped, references(handout))]
+    return printable("\n\n".join(parts)) + "\n"
 
 
-def _answer(turn: Turn, language: Language) -> Iterator[str]:
-    status = say(f"status.{turn.status}")[language]
-    yield f"## {escaped(turn.question)}"
-    yield escaped(f"{turn.created:%Y-%m-%d %H:%M} UTC · {turn.mode} · {', '.join(turn.corpora)} · {status}")
-    if turn.previous:
-        yield f"{say('turn.after')[language]} {escaped(turn.previous)}"
-    if reading := turn_reading(turn):
-        yield escaped(reading[language])
-    if turn.confidence:
-        yield f"**{confidence_line(turn.confidence)[language]}**"
-    yield from (escaped(notice[language]) for notice in turn.localized_notices)
-    for term in turn.terms:
-        yield escaped(f"{term.corpus}: {term_summary(term)[language]} {say('term.first_use')[language]}:")
-        yield _quotation(term.first_use)
-    for report in turn.wordings:
-        yield escaped(f"{report.corpus}: {wording_summary(report)[language]}")
-        for match in report.matches if report.verdict == "altered" else ():
-            yield " ".join(_DIFF[change.kind].format(escaped(change.text)) for change in match.diff)
-            yield " · ".join(_DIFF[kind].format(say(f"wording.{kind}")[language]) for kind in ("omitted", "added"))
-    for statement in turn.statements:
-        if statement.operation != "quote":
-            yield f"**{say(f'operation.{statement.operation}')[language]}:** {escaped(statement.text)}"
-        yield from (escaped(doubt[language]) for doubt in statement.doubts)
-        yield from map(_quotation, statement.quotes)
-    if turn.fragments:
-        yield f"### {say('turn.fragments')[language]}"
-        yield from map(_quotation, turn.fragments)
-    if turn.nearest:
-        yield f"### {say('turn.nearest')[language]}"
-        yield from map(_quotation, turn.nearest)
+def _block(block: Block, handout: Handout) -> Iterator[str]:
+    language = handout.language
+    if isinstance(block, Quotation):
+        yield _quotation(marked_runs(block.quote, block.marks), block.quote, block.book.title)
+        beside = handout.beside(block.quote)
+        for quote in beside.counterparts:
+            yield _quotation([(quote.text, False)], quote, beside.book.title if beside.book else quote.corpus)
+        if translation := beside.translation:
+            label = escaped(say("translation.label", by=translation.by)[language])
+            yield f"*{label}* {_marked(translated_runs(translation, block.quote, block.marks))}"
+    elif isinstance(block, Difference):
+        yield " ".join(_DIFF[change.kind].format(escaped(change.text)) for change in block.changes)
+        yield " · ".join(_DIFF[kind].format(say(f"wording.{kind}")[language]) for kind in ("omitted", "added"))
+    else:
+        label = f"**{escaped(block.label)}:** " if block.label else ""
+        yield label + _STYLES.get(block.style, "{}").format(escaped(block.text).replace("\n", "  \n"))
 
 
-def _receipt(turn: Turn, language: Language) -> Iterator[str]:
-    receipt = turn.receipt
-    facts = {
-        "turn": [turn.id],
-        "edition": [f"{used.corpus} {used.edition} ({used.embedder})" for used in receipt.editions],
-        "within": [f"{corpus} {part}" for corpus, parts in turn.within.items() for part in parts],
-        "mode": [f"{turn.mode} ({', '.join(receipt.mode.allowed)})"],
-        "scores": [f"{fragment.ref} {fragment.score:.2f}" for fragment in turn.fragments],
-        "model": [receipt.model] if receipt.model else [],
-        "not_sent": [" ".join(item[language] for item in receipt.not_sent)],
-    }
-    yield f"### {say('turn.receipt')[language]}"
-    yield "\n".join(
-        f"- {say(f'receipt.{name}')[language]}: {escaped('; '.join(values))}"
-        for name, values in facts.items()
-        if values
+def _item(item: Item) -> str:
+    if isinstance(item, Verbatim):
+        return _verbatim(item.text)
+    if not isinstance(item, Table):
+        return escaped(item)
+    named = (
+        map(": ".join, zip(item.headings, row, strict=True)) if item.headings else [": ".join(row)] for row in item.rows
     )
-    if turn.request:
-        yield from (f"{say('receipt.request')[language]}:", _verbatim(as_json(turn.request)))
-        yield from (f"{say('receipt.reply')[language]}:", _verbatim(receipt.reply or ""))
-    for line in turn.withheld:
-        yield from (f"{say('compare.withheld')[language]}: {escaped(line.explanation[language])}", _verbatim(line.line))
+    return "\n".join(f"- {escaped('; '.join(cells))}" for cells in named)
 
 
 def _verbatim(text: str) -> str:
@@ -86,7 +70,14 @@ def _verbatim(text: str) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-def _quotation(quote: Quote) -> str:
-    lines = f"{escaped(quote.text)}\n\n— {escaped(f'{quote.corpus} {quote.ref}')}"
+def _marked(runs: Iterable[tuple[str, bool]]) -> str:
+    """Bold cannot run over a line's end."""
+    return "".join(
+        re.sub(r"\S(?:.*\S)?", r"**\g<0>**", escaped(text)) if mark else escaped(text) for text, mark in runs
+    )
+
+
+def _quotation(runs: Iterable[tuple[str, bool]], quote: Quote, book: str) -> str:
+    lines = f"{_marked(runs)}\n\n— {escaped(f'{book}, {quote.ref}')}"
     # Two spaces keep a verse's line breaks.
     return "\n".join(f"> {line}" if line else ">" for line in re.sub(r"(?<!\n)\n(?!\n)", "  \n", lines).split("\n"))

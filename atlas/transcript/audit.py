@@ -12,10 +12,13 @@ from atlas.turn import Turn
 
 
 class Mismatch(BaseModel, frozen=True):
+    """For a kept quote, `dossier` names where it is, and `turn` is the entry's id."""
+
     turn: str
     corpus: str
     ref: str
     problem: str
+    dossier: str | None = None
 
 
 class Verification(BaseModel, frozen=True):
@@ -48,7 +51,8 @@ class Replay(BaseModel, frozen=True):
         )
 
 
-def verify_turns(turns: Iterable[Turn], library: Library) -> Verification:
+def verify_turns(turns: Iterable[Turn], library: Library, kept: Iterable[tuple[str, str, Quote]] = ()) -> Verification:
+    """`kept` are quotes of dossiers, each after its dossier's name and its entry's id."""
     count = quotes = 0
     mismatches = []
     for turn in turns:
@@ -57,6 +61,12 @@ def verify_turns(turns: Iterable[Turn], library: Library) -> Verification:
             quotes += 1
             if problem:
                 mismatches.append(Mismatch(turn=turn.id, corpus=quote.corpus, ref=quote.ref, problem=problem))
+    for dossier, entry, quote in kept:
+        quotes += 1
+        if problem := _problem(quote, library):
+            mismatches.append(
+                Mismatch(turn=entry, corpus=quote.corpus, ref=quote.ref, problem=problem, dossier=dossier)
+            )
     return Verification(turns=count, quotes=quotes, mismatches=mismatches)
 
 

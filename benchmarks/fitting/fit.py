@@ -61,7 +61,7 @@ def measure_all(examples: list[Example], encoders: Encoders) -> Material:
     )
     retriever = Retriever(encoders, reading)
     plain = list(filter(None, (measured(one, retriever) for one in examples)))
-    with_plans = [one for one in examples if one.question.plan and one.question.grades]
+    with_plans = [one for one in examples if one.part == "students-es" and one.question.plan and one.question.grades]
     planned = list(filter(None, (measured(one, retriever, planned=True) for one in with_plans)))
     gathered = [
         [(one.example, one.choice()) for one in kind if one.example.question.grades] for kind in (plain, planned)

@@ -60,11 +60,11 @@ def labelled_examples(atlas: Atlas, data: Path, encoders: Encoders) -> list[Exam
     return [
         *_students(sets / "students", books),
         *_conversations(sets / "cast2021", own_corpus("cast2021")),
-        *sampled("xquad", "xquad-es-half", own_corpus("xquad-es-half"), 160, 0.5),
-        *sampled("xquad", "xquad-es-en-half", own_corpus("xquad-es-en-half"), 200, 0.5),
+        *sampled("xquad", "xquad-es-half", own_corpus("xquad-es-half"), 70, 1),
+        *sampled("xquad", "xquad-es-en-half", own_corpus("xquad-es-en-half"), 90, 1),
         *_off_topic(sets, books["urantia"]),
-        *sampled("scifact", "scifact", own_corpus("scifact"), 100, 1),
-        *sampled("quiz", "urantia-quiz", books["urantia"], 150, 0.5, "queries-by-paper.jsonl"),
+        *sampled("scifact", "scifact", own_corpus("scifact"), 40, 2),
+        *sampled("quiz", "urantia-quiz", books["urantia"], 60, 1, "queries-by-paper.jsonl"),
         *_everyday(books),
     ]
 
@@ -94,23 +94,27 @@ def _conversations(folder: Path, edition: Edition) -> Iterator[Example]:
     """A turn follows if the person who rewrote it to stand alone had to change it."""
     rows = map(json.loads, (folder / "queries.jsonl").read_text(encoding="utf-8").splitlines())
     was_rewritten = {Window.of(row["text"]).current: row["text"] != row["metadata"]["human_rewrite"] for row in rows}
-    for question in read_questions(folder, None, []):
+    for question in read_questions(folder, None, [], 140):
         follows = was_rewritten[question.window.current] if question.window.previous else None
-        yield Example("cast2021", "cast2021", edition, question, follows=follows, weight=0.6)
+        yield Example("cast2021", "cast2021", edition, question, follows=follows)
 
 
 def _off_topic(sets: Path, book: Edition) -> Iterator[Example]:
     for name, half in [("xquad-es", slice(0, None, 2)), ("xquad-en", slice(1, None, 2))]:
-        for question in read_questions(sets / name, None, [], 240)[half]:
-            yield Example("xquad", "xquad-off-topic", book, LabelledQuestion(question.window, {}), "off")
+        for question in read_questions(sets / name, None, [], 120)[half]:
+            yield Example("xquad", "xquad-off-topic", book, LabelledQuestion(question.window, {}), "off", weight=2)
 
 
 def _everyday(books: dict[str, Edition]) -> Iterator[Example]:
+    generator = random.Random(0)
+
     def both(name: str, pair: str, topic: Topic) -> Iterator[Example]:
-        for text in pair.split(" | "):
+        # The real books are slow to ask, so each question goes to them in one of its two languages.
+        texts = pair.split(" | ")
+        for text in texts if name in _SAMPLES else [generator.choice(texts)]:
             previous, _, current = text.rpartition(" → ")
-            question = LabelledQuestion(Window.of(current, previous), {})
-            yield Example("everyday", f"everyday-{topic}", books[name], question, topic, True if previous else None)
+            question, follows = LabelledQuestion(Window.of(current, previous), {}), True if previous else None
+            yield Example("everyday", f"everyday-{topic}", books[name], question, topic, follows, 1 + (name in _BOOKS))
 
     for number, pair in enumerate(_EVERYDAY["off_topic"]):
         for name in (_BOOKS[number % 2], _SAMPLES[number // 2 % 2]):

@@ -58,7 +58,7 @@ class Framing:
         return terms.what_about.format(topic=text) if is_topic else text
 
     def _unwrapped(self, sentence: str) -> str:
-        body = sentence.strip("¿? ")
+        body = sentence.strip("¿? ").lstrip(",;: ")
         bare = without(self._naming(self._frames.wrapper), body)
         is_whole = plain(bare).split()[:2] == plain(body).split()[:2]
         if bare != body:
