@@ -89,6 +89,10 @@ class Atlas:
     reference_notice = _offer(Reading, Reading.reference_notice)
     quote = _offer(Reading, Reading.quote)
     contents = _offer(Reading, Reading.contents)
+    outline = _offer(Reading, Reading.outline)
+    parts = _offer(Reading, Reading.parts)
+    paragraphs = _offer(Reading, Reading.paragraphs)
+    sentences = _offer(Reading, Reading.sentences)
     around = _offer(Reading, Reading.around)
     similar = _offer(Reading, Reading.similar)
 

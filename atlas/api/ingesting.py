@@ -55,7 +55,8 @@ class Ingesting(Service):
         return Ingested(**info.model_dump(exclude={"localized_warnings"}), localized_warnings=warnings, changed=changed)
 
     def corpora(self) -> list[CorpusInfo]:
-        return [edition.info for edition in self.home.library.all_published()]
+        links, editions = self.home.links.all(), self.home.library.all_published()
+        return [one.info.model_copy(update={"translation_of": links.get(one.info.name)}) for one in editions]
 
     def disk_use(self, corpus: str) -> int:
         """In bytes, older editions included."""

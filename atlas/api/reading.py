@@ -5,10 +5,13 @@ from contextlib import suppress
 from atlas.api.home import Service
 from atlas.errors import AtlasError
 from atlas.library import Quote
+from atlas.library.nomenclature import in_language
 from atlas.library.notation import is_renumbered
+from atlas.library.quotes import places_within
 from atlas.messages import Localized, say
-from atlas.reading import ContentsEntry, Leaf, contents, leaf_with, similar_passages
+from atlas.reading import ContentsEntry, Division, Page, contents, outline, page_with, similar_passages
 from atlas.retrieval import Fragment
+from ingest import sentences
 
 
 class Reading(Service):
@@ -31,9 +34,33 @@ class Reading(Service):
     def contents(self, corpus: str, edition: str | None = None) -> list[ContentsEntry]:
         return contents(self.home.edition(corpus, edition))
 
-    def around(self, quote: Quote) -> Leaf:
+    def outline(self, corpus: str, language: str = "en", edition: str | None = None) -> list[Division]:
+        """The contents as a tree, with the book's parts named in that language."""
+        return outline(self.home.edition(corpus, edition), language)
+
+    def parts(self, corpus: str, language: str = "en") -> list[str]:
+        """The parts that its manifest names, once each."""
+        return list(in_language(self.home.edition(corpus).nomenclature.parts, language).values())
+
+    def paragraphs(self, quote: Quote) -> list[Quote]:
+        """The quote in parts, one for each paragraph or page that it reaches into."""
+        edition = self.home.edition(quote.corpus, quote.edition)
+        places = places_within(edition.texts.document(quote.document).places, quote.start, quote.end)
+        return [
+            edition.quote(quote.document, max(place.start, quote.start), min(place.end, quote.end)) for place in places
+        ]
+
+    def sentences(self, quote: Quote) -> list[Quote]:
+        """Those of the paragraphs that a quote reaches into, for narrowing or widening it."""
+        edition = self.home.edition(quote.corpus, quote.edition)
+        places = [edition.paragraphs[n].place for n in edition.paragraphs_over(quote.document, quote.start, quote.end)]
+        text = edition.texts.document(quote.document).text
+        spans = ((place.start, span) for place in places for span in sentences(text[place.start : place.end]))
+        return [edition.quote(quote.document, offset + span.start, offset + span.end) for offset, span in spans]
+
+    def around(self, quote: Quote) -> Page:
         """The paragraphs that a quote stands among, in the edition that it came from."""
-        return leaf_with(self.home.edition(quote.corpus, quote.edition), quote)
+        return page_with(self.home.edition(quote.corpus, quote.edition), quote)
 
     def similar(self, quote: Quote, corpus: str, k: int = 5) -> list[Fragment]:
         """The passages of `corpus` that are closest in meaning, apart from the quote's own."""

@@ -99,10 +99,10 @@ class Searching(Service):
         with self.home.selected(corpora) as scopes:
             return [notice.en for notice in limitations([scope.edition for scope in scopes], self.home.encoders)]
 
-    def check_wording(self, wording: str, corpora: Sequence[str]) -> list[WordingReport]:
+    def check_wording(self, wording: str, corpora: Sequence[str], *, within: Within = None) -> list[WordingReport]:
         """What the check mode finds out about a quotation, for each corpus."""
-        with self.home.selected(corpora) as scopes:
-            return [check_wording(Window.of(wording).current, scope, self.home.retriever) for scope in scopes]
+        with self.home.selected(corpora, within) as scopes:
+            return [check_wording(Window.of(wording).current, scope, self.home.retriever, corpora) for scope in scopes]
 
 
 def _check_count(k: int) -> None:

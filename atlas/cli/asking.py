@@ -9,6 +9,7 @@ import typer
 
 from atlas import Atlas, AtlasError, Fragment, Turn
 from atlas.cli.options import (
+    Beside,
     Conversation,
     Corpora,
     Follows,
@@ -19,9 +20,11 @@ from atlas.cli.options import (
     Plan,
     Previous,
     Question,
+    Translate,
     by_corpus,
 )
 from atlas.cli.terminal import plain, progress_bar, report, stop_on_interrupt, write, write_json
+from atlas.cli.translations import Besides
 from atlas.cli.turns import reference, write_comparison, write_fragment, write_statement, write_turn
 from atlas.messages import say
 from atlas.rendering.layout import confidence_line, plan_line, reading_line
@@ -75,6 +78,8 @@ def ask(
     conversation: Conversation = None,
     within: Parts = None,
     notebook: Notebook = None,
+    beside: Beside = None,
+    translate: Translate = None,
     as_json: Json = False,
 ) -> None:
     """Answer one question under a mode, and save the turn."""
@@ -91,7 +96,19 @@ def ask(
         follows=follows,
         plan=plan,
     )
-    _ask_aloud(put, _streams(atlas, mode, corpora), write_json if as_json else None)
+    besides = Besides(atlas, corpora, beside, translate)
+
+    def write_with_besides(turn: Turn) -> None:
+        quotes = [*turn.fragments, *(quote for statement in turn.statements for quote in statement.quotes)]
+        added = (
+            {"besides": [{"quote": quote, **besides.as_data(quote)} for quote in quotes]} if besides.is_wanted else {}
+        )
+        write_json(turn.model_dump() | added)
+
+    if as_json or besides.is_wanted:
+        _ask_aloud(put, False, write_with_besides if as_json else partial(write_turn, beside=besides.write))
+    else:
+        _ask_aloud(put, _streams(atlas, mode, corpora), None)
 
 
 @commands.command()
@@ -168,12 +185,10 @@ def _streams(atlas: Atlas, mode: str, corpora: list[str]) -> bool:
     return atlas.has_model and atlas.mode(mode).uses_model and len(corpora) == 1
 
 
-def _ask_aloud(put: Callable[..., Turn], streams: bool, write_as_json: Callable[[Turn], None] | None) -> Turn:
+def _ask_aloud(put: Callable[..., Turn], streams: bool, write_whole: Callable[[Turn], None] | None) -> Turn:
     with stop_on_interrupt() as stop, progress_bar() as progress:
-        turn = put(
-            on_statement=write_statement if streams and not write_as_json else None, stop=stop, progress=progress
-        )
-    (write_as_json or partial(write_turn, with_statements=not streams))(turn)
+        turn = put(on_statement=write_statement if streams and not write_whole else None, stop=stop, progress=progress)
+    (write_whole or partial(write_turn, with_statements=not streams))(turn)
     return turn
 
 

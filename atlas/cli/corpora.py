@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from atlas import Atlas
-from atlas.cli.options import Json
+from atlas.cli.options import Beside, Json, Translate
 from atlas.cli.terminal import progress_bar, report, write, write_json, write_table
+from atlas.cli.translations import Besides
 from atlas.cli.turns import reference
 from atlas.library import corpus_name
 from corpora import catalog
@@ -49,8 +50,11 @@ def corpora(as_json: Json = False) -> None:
         return
     if installed:
         write_table(
-            ["Name", "Title", "Language", "Paragraphs", "Words", "Edition"],
-            [(c.name, c.title, c.language, f"{c.paragraphs:,}", f"{c.words:,}", c.edition) for c in installed],
+            ["Name", "Title", "Language", "Paragraphs", "Words", "Edition", "Translation of"],
+            [
+                (c.name, c.title, c.language, f"{c.paragraphs:,}", f"{c.words:,}", c.edition, c.translation_of or "")
+                for c in installed
+            ],
         )
     if others := sorted(catalog().keys() - {corpus.name for corpus in installed}):
         report(f"In the catalog, not installed: {', '.join(others)}. Add one with: atlas ingest NAME")
@@ -77,6 +81,8 @@ def remove(
 def show(
     name: str,
     ref: Annotated[str, typer.Argument(help="Such as 1:0.1, 1:0.1-3, 1:0, T-2.1.3, 'lesson 121' or 'p. 12'.")],
+    beside: Beside = None,
+    translate: Translate = None,
     as_json: Json = False,
 ) -> None:
     """Print the text at a reference."""
@@ -84,7 +90,11 @@ def show(
     quote = atlas.show(name, ref)
     if notice := atlas.reference_notice(ref):
         report(notice.en)
+    besides = Besides(atlas, [quote.corpus], beside, translate)
     if as_json:
-        write_json(quote)
+        write_json(quote.model_dump() | besides.as_data(quote))
     else:
         write(reference(quote), quote.text)
+        besides.write(quote)
+    if besides.has_failed:
+        raise typer.Exit(1)

@@ -5,13 +5,15 @@ from typing import Annotated
 import typer
 
 from atlas import Atlas
-from atlas.cli.options import Corpora, Json, Parts, by_corpus
+from atlas.cli.exports import write_export
+from atlas.cli.options import Beside, Corpora, ExportFormat, ExportLanguage, Json, Output, Parts, by_corpus
 from atlas.cli.terminal import plain, report, write, write_json, write_table
+from atlas.cli.translations import Besides
 from atlas.concordance import Order, Tally
 
 commands = typer.Typer()
 
-Term = Annotated[str, typer.Argument(help="A word or a phrase, in the corpus's language.")]
+Term = Annotated[str, typer.Argument(help="A word or a phrase, or several joined by OR, AND, NOT or NEAR/5.")]
 Corpus = Annotated[str, typer.Option("--corpus", "-c")]
 Stem = Annotated[bool, typer.Option("--stem", help="Count its other forms too, accents aside.")]
 Limit = Annotated[int, typer.Option(min=0, help="How many to print.")]
@@ -30,18 +32,27 @@ def concordance(
     offset: Annotated[int, typer.Option(min=0, help="How many lines to skip.")] = 0,
     limit: Limit = 100,
     every_line: Annotated[bool, typer.Option("--all", help="Print every line.")] = False,
+    beside: Beside = None,
+    form: ExportFormat = None,
+    output: Output = None,
+    language: ExportLanguage = "en",
     as_json: Json = False,
 ) -> None:
-    """Count every occurrence of a word or phrase, and show each in its context."""
-    found = Atlas().concordance(
+    """Count every occurrence of a word or phrase, and show each in its context. An export has every line."""
+    atlas, parts, exports = Atlas(), by_corpus(within, corpora), bool(form or output)
+    found = atlas.concordance(
         term,
         corpora,
         stem=stem,
-        within=by_corpus(within, corpora),
+        within=parts,
         sort=sort,
         offset=offset,
-        limit=None if every_line else limit,
+        limit=None if every_line or exports else limit,
     )
+    if exports:
+        write_export(atlas, found, form, output, language, beside)
+        return
+    besides = Besides(atlas, corpora, beside, None)
     if as_json:
         write_json(found)
         return
@@ -49,8 +60,11 @@ def concordance(
         ref = line.ref if len(found.corpora) == 1 else f"{line.corpus} {line.ref}"
         left, right = line.left[-_CONTEXT:].rjust(_CONTEXT), line.right[:_CONTEXT].ljust(_CONTEXT)
         write(plain(left) + plain(line.text.replace("\n", " "), "bold") + plain(right) + plain(f"  {ref}", "dim"))
+        besides.write(line)
     for tally in found.corpora:
         write(f"{tally.corpus}: {tally.total:,} in {tally.words:,} words.", *([_spread(tally)] if tally.total else []))
+        if related := atlas.related_words(term, tally.corpus, within=tally.within):
+            write(f"The book's related words: {', '.join(f'{one.word} ({one.count:,})' for one in related)}.")
     if len(found.lines) < found.total:
         report(f"{len(found.lines):,} of {found.total:,} lines are shown. See the others with --offset or --all.")
     elif not found.total and not stem:

@@ -7,7 +7,19 @@ import sys
 
 import typer
 
-from atlas.cli import asking, auditing, corpora, counting, evaluating, notebook, serving, transcript, upkeep
+from atlas.cli import (
+    asking,
+    auditing,
+    corpora,
+    counting,
+    dossier,
+    evaluating,
+    notebook,
+    serving,
+    transcript,
+    translations,
+    upkeep,
+)
 from atlas.cli.terminal import report
 from atlas.errors import AtlasError
 
@@ -18,9 +30,10 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (serving, corpora, asking, counting, auditing, evaluating, upkeep):
+for module in (serving, corpora, translations, asking, counting, auditing, evaluating, upkeep):
     commands.add_typer(module.commands)
 commands.add_typer(transcript.commands, name="transcript")
+commands.add_typer(dossier.commands, name="dossier")
 commands.add_typer(notebook.commands, name="notebook")
 commands.add_typer(notebook.top_level)
 

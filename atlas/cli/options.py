@@ -1,8 +1,12 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+
+from atlas.messages import Language
+from atlas.rendering.exports import Format
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Question = Annotated[str, Argument(help="In Spanish or English.")]
@@ -22,6 +26,14 @@ Parts = Annotated[
 ]
 Notebook = Annotated[
     str | None, Option(metavar="NAME", help="Attach a notebook, such as default, as advice to the model.")
+]
+Beside = Annotated[str | None, Option(metavar="NAME", help="Show each quote's counterpart in this linked corpus.")]
+Translate = Annotated[str | None, Option(metavar="LANGUAGE", help="Add a machine's translation, such as into es.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="A file or a folder to write to.")]
+ExportLanguage = Annotated[Language, Option(help="Of Atlas's own words.")]
+ExportFormat = Annotated[
+    Format | None,
+    Option("--format", help="csv and xlsx have the quotes; csl-json, bibtex and ris, their sources."),
 ]
 
 

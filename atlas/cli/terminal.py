@@ -31,7 +31,7 @@ def write(*lines: Text | str) -> None:
 
 
 def write_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=None, pad_edge=False)
+    table = Table(box=None, pad_edge=False, show_header=bool(headers))
     for header in headers:
         table.add_column(plain(header), overflow="fold")
     for row in rows:

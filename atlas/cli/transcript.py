@@ -1,16 +1,14 @@
 """`atlas transcript`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from atlas import Atlas
-from atlas.cli.options import Json
+from atlas.cli.exports import write_export
+from atlas.cli.options import Beside, ExportFormat, ExportLanguage, Json, Output, Translate
 from atlas.cli.terminal import plain, report, write, write_json, write_table
 from atlas.cli.turns import write_receipt, write_turn
-from atlas.messages import Language
-from atlas.rendering.exports import EXPORTS, Format
 
 commands = typer.Typer(help="Read, search, export and tidy the saved turns.", no_args_is_help=True)
 
@@ -67,15 +65,16 @@ def search(text: str, corpus: CorpusFilter = None, mode: ModeFilter = None, as_j
 @commands.command()
 def export(
     any_id: AnyId,
-    form: Annotated[
-        Format, typer.Option("--format", help="csv has the quotes; bibtex and ris, their sources.")
-    ] = "markdown",
-    language: Annotated[Language, typer.Option(help="Of Atlas's own words.")] = "en",
+    form: ExportFormat = None,
+    output: Output = None,
+    language: ExportLanguage = "en",
+    beside: Beside = None,
+    translate: Translate = None,
     as_json: Json = False,
 ) -> None:
-    """Print turns with their receipts, or their quotes, or the sources of those."""
-    exported = EXPORTS["json" if as_json else form].write(Atlas().transcript.find(any_id), language)
-    sys.stdout.buffer.write(exported.encode())  # As bytes, so that each format keeps its own line ends.
+    """Export turns with their receipts, or their quotes, or the sources of those."""
+    atlas = Atlas()
+    write_export(atlas, atlas.transcript.find(any_id), "json" if as_json else form, output, language, beside, translate)
 
 
 @commands.command()

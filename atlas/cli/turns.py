@@ -1,11 +1,12 @@
 """How a turn reads in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
 from atlas import Comparison, Fragment, Quote, Statement, Turn
-from atlas.cli.terminal import plain, write, write_json, write_table
+from atlas.api.home import ignore
+from atlas.cli.terminal import plain, write, write_table
 from atlas.messages import say
 from atlas.rendering.layout import (
     confidence_line,
@@ -17,25 +18,37 @@ from atlas.rendering.layout import (
     turn_reading,
     wording_summary,
 )
+from atlas.rendering.receipt import Table, receipt_panels
+from atlas.retrieval import WordingReport
 
 _DIFF = {"same": ("{}", ""), "omitted": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 
 
+# Prints what stands beside a quote, given the parts of it that are marked.
+WriteBeside = Callable[[Quote, Sequence[Quote]], None]
+
+
 def reference(quote: Quote) -> Text:
-    return plain(f"{quote.corpus} {quote.ref}", "bold") + plain(f"  {place(quote)}".rstrip(), "dim")
+    recognised = f"  {say('turn.recognised').en}" * quote.recognised
+    return plain(f"{quote.corpus} {quote.ref}", "bold") + plain(f"  {place(quote)}".rstrip() + recognised, "dim")
 
 
-def write_statement(statement: Statement) -> None:
+def write_statement(statement: Statement, beside: WriteBeside = ignore) -> None:
     if statement.operation != "quote":
         write(plain(f"{say(f'operation.{statement.operation}').en}: ", "bold") + plain(statement.text))
-    write(*(plain(f"  {doubt.en}", "yellow") for doubt in statement.doubts))
-    indent = "" if statement.operation == "quote" else "    "
+    write(*(plain(f"  {doubt.en}", "bold yellow") for doubt in statement.doubts))
     for quote in statement.quotes:
-        write(plain(f"{indent}“{quote.text}”") + plain(f" ({quote.corpus} {quote.ref})", "dim"))
+        _write_quote(quote, "" if statement.operation == "quote" else "    ")
+        beside(quote, ())
     write("")
 
 
-def write_turn(turn: Turn, *, with_statements: bool = True) -> None:
+def _write_quote(quote: Quote, opening: str) -> None:
+    recognised = f" {say('turn.recognised').en}" * quote.recognised
+    write(plain(f"{opening}“{quote.text}”") + plain(f" ({quote.corpus} {quote.ref}){recognised}", "dim"))
+
+
+def write_turn(turn: Turn, *, with_statements: bool = True, beside: WriteBeside = ignore) -> None:
     write(*(plain(line.en, "dim") for line in (turn_reading(turn), plan_line(turn.receipt.queries)) if line))
     if turn.confidence:
         write(plain(confidence_line(turn.confidence).en, "green" if turn.confidence == "firm" else "bold yellow"), "")
@@ -44,22 +57,18 @@ def write_turn(turn: Turn, *, with_statements: bool = True) -> None:
             f"{term.corpus}: {term_summary(term).en}", f"First use, {term.first_use.ref}: “{term.first_use.text}”", ""
         )
     for report in turn.wordings:
-        write(plain(f"{report.corpus}: {wording_summary(report).en}", "bold"))
-        for match in report.matches if report.verdict == "altered" else []:
-            runs = (plain(_DIFF[change.kind][0].format(change.text), _DIFF[change.kind][1]) for change in match.diff)
-            write(Text(" ").join(runs), plain("[-only in the source-] {+only in your wording+}", "dim"))
-        write("")
+        _write_wording(report)
     only_marks = is_only_marks(turn)
     if with_statements and not only_marks:
         for statement in turn.statements:
-            write_statement(statement)
+            write_statement(statement, beside)
     if turn.fragments and not only_marks:
         write(plain("Fragments", "bold underline"), "")
     for row, numbers in enumerate(turn.pairs or [list(range(1, len(turn.fragments) + 1))], 1):
         if turn.pairs:
             write(plain(f"Pair {row}" if len(numbers) > 1 else "Unpaired", "bold underline"))
         for number in numbers:
-            write_fragment(turn.fragments[number - 1], turn.cited(), f"[{number}] ")
+            write_fragment(turn.fragments[number - 1], turn.cited(), f"[{number}] ", beside)
     write(*(plain(notice, "yellow") for notice in turn.notices))
     if turn.nearest:
         write("", plain(say("turn.nearest").en, "bold underline"), "")
@@ -69,25 +78,35 @@ def write_turn(turn: Turn, *, with_statements: bool = True) -> None:
     write(plain(f"{turn.status} · {turn.mode} · window: {window} · turn {turn.id} in {turn.conversation}", "dim"), "")
 
 
-def write_fragment(fragment: Fragment, marks: Sequence[Quote], label: str = "") -> None:
+def _write_wording(report: WordingReport) -> None:
+    write(plain(f"{report.corpus}: {wording_summary(report).en}", "bold"))
+    for match in report.matches if report.verdict == "altered" else []:
+        runs = (plain(_DIFF[change.kind][0].format(change.text), _DIFF[change.kind][1]) for change in match.diff)
+        write(Text(" ").join(runs), plain("[-only in the source-] {+only in your wording+}", "dim"))
+    for match in report.matches if report.checked_in else []:
+        _write_quote(match.quote, "")
+    for quote in report.probable_source:
+        _write_quote(quote, f"{say('wording.original' if report.matches else 'wording.probable_source').en}: ")
+    write("")
+
+
+def write_fragment(fragment: Fragment, marks: Sequence[Quote], label: str = "", beside: WriteBeside = ignore) -> None:
     runs = (plain(text, "bold yellow" if marked else "") for text, marked in marked_runs(fragment, marks))
-    write(plain(label) + reference(fragment), Text().join(runs), "")
+    write(plain(label) + reference(fragment), Text().join(runs))
+    beside(fragment, marks)
+    write("")
 
 
 def write_receipt(turn: Turn) -> None:
-    receipt = turn.receipt
     write(plain("Receipt", "bold underline"))
-    write(*(f"Corpus {used.corpus}: edition {used.edition}, embedder {used.embedder}" for used in receipt.editions))
-    write(*(f"Within {corpus}: {'; '.join(parts)}" for corpus, parts in turn.within.items()))
-    write(*(f"Fragment {n}: {f.ref}, score {f.score}, {f.scores}" for n, f in enumerate(turn.fragments, 1)))
-    write(f"Mode {turn.mode} allowed: {', '.join(receipt.mode.allowed)}")
-    write(f"Model: {receipt.model or 'none'}. Tokens: {receipt.tokens}. Seconds: {receipt.seconds}.")
-    if turn.request:
-        write("Request:")
-        write_json(turn.request)
-        write("Reply:", receipt.reply or "")
-    write(*(f"Withheld: {line.line}\n  {line.reason}" for line in turn.withheld))
-    write(*(f"Not sent: {item.en}" for item in receipt.not_sent), "")
+    for panel in receipt_panels(turn, "en"):
+        write(plain(f"{panel.title}:", "bold"))
+        for item in panel.items:
+            if isinstance(item, Table):
+                write_table(item.headings, item.rows)
+            else:
+                write(item if isinstance(item, str) else item.text)
+        write("")
 
 
 def write_comparison(comparison: Comparison) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from corpora import catalog, printed_pages
+from ingest.language import language_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +32,12 @@ class Nomenclature:
 
     def pages(self) -> dict[tuple[int, int], str]:
         return printed_pages(self.book) if self.book else {}
+
+
+def in_language(named: Mapping[str, str], language: str) -> dict[str, str]:
+    """For each thing that has several names, the first that is in that language, or else the first of all."""
+    chosen: dict[str, str] = {}
+    for name, thing in named.items():
+        if thing not in chosen or language_of(chosen[thing]) != language == language_of(name):
+            chosen[thing] = name
+    return chosen

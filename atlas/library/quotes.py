@@ -12,7 +12,7 @@ from ingest.drafts import SECTION_SEPARATOR
 
 
 class Quote(BaseModel, frozen=True):
-    """`text` is `document.text[start:end]` in the edition named."""
+    """`text` is `document.text[start:end]` in the edition named. It is `recognised` if OCR read any of it."""
 
     corpus: str
     edition: str
@@ -25,6 +25,7 @@ class Quote(BaseModel, frozen=True):
     start: int
     end: int
     text: str
+    recognised: bool = False
 
     def overlaps(self, other: "Quote") -> bool:
         same_document = (self.corpus, self.document) == (other.corpus, other.document)

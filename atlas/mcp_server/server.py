@@ -9,7 +9,7 @@ from mcp.server import MCPServer
 from atlas import Atlas, AtlasError
 from atlas.mcp_server.corpus_tools import CorpusTools
 from atlas.mcp_server.notebook_tools import NotebookTools
-from atlas.mcp_server.tools import add_tool
+from atlas.mcp_server.tools import StrictServer, add_tool
 from atlas.notebook import Notebook
 
 log = logging.getLogger(__name__)
@@ -21,9 +21,10 @@ def build_server(atlas: Atlas, notebook_name: str | None = None) -> MCPServer:
         _warn_if_unusable(notebook)
     if not atlas.settings.notebook:
         notebook = None
-    server = MCPServer("atlas", instructions=_instructions(notebook), log_level=None)
+    server = StrictServer("atlas", instructions=_instructions(notebook), log_level=None)
     corpora = CorpusTools(atlas)
-    for tool in (corpora.list_corpora, corpora.search, corpora.read, corpora.concordance, corpora.check_quotation):
+    reading = (corpora.list_corpora, corpora.contents, corpora.read, corpora.parallel)
+    for tool in (*reading, corpora.search, corpora.similar, corpora.concordance, corpora.check_quotation):
         add_tool(server, tool)
     if notebook:
         notes = NotebookTools(notebook)

@@ -1,4 +1,4 @@
-"""Cuts a book into leaves, each about a screen or a section long, for reading one at a time."""
+"""Cuts a book into pages, each about a screen or a section long, for reading one at a time."""
 
 import re
 
@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from atlas.library import Edition, Quote
 from ingest import Document, Place
 
-# A leaf ends with a section once it has the first number of characters, and anywhere at the second.
+# A page ends with a section once it has the first number of characters, and anywhere at the second.
 _SHORTEST, _LONGEST = 2_500, 14_000
-_MOST_LEAVES = 12
+_MOST_PAGES = 12
 
 
 class Paragraph(Quote, frozen=True):
@@ -23,26 +23,26 @@ class Paragraph(Quote, frozen=True):
         return re.sub(rf"^{re.escape(self.document)},? ", "", self.address)
 
 
-class Leaf(BaseModel, frozen=True):
-    """`previous` and `next` are references into the leaves on either side, and None at the book's ends."""
+class Page(BaseModel, frozen=True):
+    """`previous` and `next` are references into the pages on either side, and None at the book's ends."""
 
     paragraphs: list[Paragraph]
     previous: str | None
     next: str | None
 
 
-def leaf_with(edition: Edition, quote: Quote) -> Leaf:
-    """The leaf that holds the quote, or as many as it runs over."""
-    leaves = _leaves(edition.texts.document(quote.document))
-    touched = [leaf for leaf in leaves if leaf[0].start < quote.end and quote.start < leaf[-1].end][:_MOST_LEAVES]
-    shown = [place for leaf in touched for place in leaf]
+def page_with(edition: Edition, quote: Quote) -> Page:
+    """The page that holds the quote, or as many as it runs over."""
+    pages = _pages(edition.texts.document(quote.document))
+    touched = [page for page in pages if page[0].start < quote.end and quote.start < page[-1].end][:_MOST_PAGES]
+    shown = [place for page in touched for place in page]
     places = edition.references.places
     own = [
         n
         for n, at in enumerate(places)
         if at.document == quote.document and shown[0].start <= at.place.start < shown[-1].end
     ]
-    return Leaf(
+    return Page(
         paragraphs=[
             Paragraph(**edition.quote(quote.document, place.start, place.end).model_dump(), address=place.paragraph)
             for place in shown
@@ -52,12 +52,12 @@ def leaf_with(edition: Edition, quote: Quote) -> Leaf:
     )
 
 
-def _leaves(document: Document) -> list[list[Place]]:
+def _pages(document: Document) -> list[list[Place]]:
     first, *others = document.paragraphs()
-    leaves = [[first]]
+    pages = [[first]]
     for paragraph in others:
-        leaf = leaves[-1]
-        if paragraph.start - leaf[0].start > (_LONGEST if paragraph.section == leaf[-1].section else _SHORTEST):
-            leaves.append([])
-        leaves[-1].append(paragraph)
-    return leaves
+        page = pages[-1]
+        if paragraph.start - page[0].start > (_LONGEST if paragraph.section == page[-1].section else _SHORTEST):
+            pages.append([])
+        pages[-1].append(paragraph)
+    return pages

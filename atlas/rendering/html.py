@@ -5,6 +5,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import get_args
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -18,6 +19,7 @@ from atlas.rendering.bibliography import references
 from atlas.rendering.escaping import printable
 from atlas.rendering.handout import Handout, LookBeside, nothing_beside
 from atlas.rendering.receipt import receipt_panels
+from modes import Operation
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,9 @@ def _environment(language: Language, *, in_app: bool) -> Environment:
         address=address,
         reader_address=_reader_address,
         location=_location,
+        cut_at=layout.cut_at,
+        is_right_to_left=layout.is_right_to_left,
+        operation_names=get_args(Operation),
         margins=_margins.get,
         translated_runs=layout.translated_runs,
         cited_sentences=cited_sentences,

@@ -1,10 +1,13 @@
 """What every presentation of a turn says alike."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from atlas.library import Quote
 from atlas.messages import Language, Localized, say
+from atlas.parallel import Link
 from atlas.retrieval import Confidence, Query, TermReport, WordingReport
 from atlas.translation import WorkingTranslation
 from atlas.turn import Turn
@@ -20,6 +23,11 @@ def place(quote: Quote) -> str:
 def with_reference(quote: Quote, corpus_title: str) -> str:
     """As it is copied, to be pasted into one's own writing."""
     return f"“{quote.text}” ({corpus_title}, {quote.ref})"
+
+
+def without_flags(message: str) -> str:
+    """A message names a command-line flag only in brackets, which a page leaves out."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", message)
 
 
 def figure(value: float, language: Language, decimals: int = 0) -> str:
@@ -84,6 +92,18 @@ def marked_runs(fragment: Quote, cited: Iterable[Quote]) -> Iterator[tuple[str, 
         yield "".join(character for _, character in run), is_marked
 
 
+def cut_at(quote: Quote, parts: Iterable[Quote]) -> Iterator[tuple[Quote, bool]]:
+    """The quote in pieces, each with whether it lies in one of those parts."""
+    start = quote.start
+    for text, is_inside in marked_runs(quote, parts):
+        yield quote.model_copy(update={"start": start, "end": start + len(text), "text": text}), is_inside
+        start += len(text)
+
+
+def is_right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(character) in {"R", "AL"} for character in text)
+
+
 def translated_runs(
     translation: WorkingTranslation, original: Quote, cited: Sequence[Quote]
 ) -> Iterator[tuple[str, bool]]:
@@ -92,6 +112,10 @@ def translated_runs(
     for sentence in translation.sentences:
         yield sentence.text, any(quote.start < sentence.end and sentence.start < quote.end for quote in marks)
         yield sentence.after, False
+
+
+def link_summary(link: Link) -> Localized:
+    return say("link.made", **link.model_dump() | {"method": say(f"link.{link.method}")})
 
 
 def term_summary(report: TermReport) -> Localized:

@@ -1,18 +1,24 @@
 """The Concordance page."""
 
+from functools import partial
 from typing import get_args
 
 import streamlit as st
 
 from atlas import Atlas
-from atlas.concordance import Order, Tally
+from atlas.concordance import Order, RelatedWord, Tally
 from atlas.concordance.association import SPAN
-from atlas.web.display import page_of, shared_atlas, show, show_text, t
+from atlas.rendering.layout import figure
+from atlas.web.choices import preferred_corpora
+from atlas.web.display import arrive, as_label, language, page_of, shared_atlas, show, show_text, t
+from atlas.web.exports import offer_exports
+from atlas.web.quotes import margins
 from atlas.web.selection import Installed, choose_parts, installed_corpora, titles
+from atlas.web.state import in_address
 
 _LINES_A_PAGE = 50
 # What a word's link keeps of the address: the corpus and its parts.
-_SELECTION = ("counted", "within-")
+_SELECTION = ("corpus", "counted", "within-")
 
 
 def concordance_page() -> None:
@@ -20,32 +26,27 @@ def concordance_page() -> None:
     st.title(t("concordance.title"), anchor=False)
     if not (installed := installed_corpora(atlas)):
         return
+    corpus = _corpus(installed)
     first, second, third = st.columns(3)
-    term = first.text_input(t("concordance.term"), key="term", bind="query-params").strip()
-    corpus = second.selectbox(
-        t("receipt.corpus"), installed, format_func=titles(installed), key="counted", bind="query-params"
-    )
+    typed = in_address("term", st.query_params.get("term", ""))
+    term = first.text_input(t("concordance.term"), help=t("concordance.operators"), **typed).strip()
+    second.selectbox(t("receipt.corpus"), installed, format_func=titles(installed), **in_address("corpus", corpus))
     with third:
-        within = choose_parts(atlas, installed[corpus], "within", in_address=True)
+        limit = f"within-{corpus}"
+        within = choose_parts(atlas, installed[corpus], st.query_params.get_all(limit), partial(in_address, limit))
     views = {view: t(f"concordance.{view}") for view in ("lines", "collocates", "keywords")}
     with st.container(horizontal=True, vertical_alignment="center"):
-        # Keyed by the term, so that following a word's link always leads to its lines.
         view = st.segmented_control(
             t("concordance.view"),
             views,
-            default="lines",
             required=True,
             format_func=views.__getitem__,
-            key=f"view-{term}",
             label_visibility="collapsed",
+            **in_address("view", wanted if (wanted := st.query_params.get("view")) in views else "lines"),
         )
-        stem = st.toggle(
-            t("concordance.stem"),
-            help=t("concordance.stem_help"),
-            key="stem",
-            bind="query-params",
-            disabled=view == "keywords",
-        )
+        by_stem = in_address("stem", st.query_params.get("stem", "").lower() == "true")
+        stem = st.toggle(t("concordance.stem"), help=t("concordance.stem_help"), disabled=view == "keywords", **by_stem)
+    arrive(None)
 
     if view == "keywords":
         _keywords(atlas, installed, corpus, within)
@@ -53,6 +54,7 @@ def concordance_page() -> None:
     if not term:
         show_text(t("concordance.empty"), "notice")
         return
+    term = _with_related_words(atlas, term, corpus, within)
     (tally,) = atlas.concordance(term, [corpus], stem=stem, within=within, limit=0).corpora
     if not tally.total:
         show_text(t("concordance.none_by_stem" if stem else "concordance.none", term=term), "notice")
@@ -69,6 +71,46 @@ def concordance_page() -> None:
             headings,
             [(c.word, (c.count, c.frequency, c.log_likelihood)) for c in found],
         )
+
+
+def _corpus(installed: Installed) -> str:
+    """The address always names it, so that a bookmark does not depend on what else is installed."""
+    # `counted` is how the first release named it, by its title.
+    wanted = st.query_params.get("corpus") or st.query_params.get("counted")
+    corpus = next((name for name in installed if wanted in (name, titles(installed)(name))), None)
+    if wanted and not corpus:
+        show_text(t("concordance.no_corpus", corpus=wanted), "notice")
+    corpus = corpus or next(iter(preferred_corpora(installed) or installed))
+    if not wanted:
+        st.query_params["corpus"] = corpus
+    return corpus
+
+
+@st.cache_data(show_spinner=False, max_entries=200)
+def _related(_atlas: Atlas, term: str, corpus: str, edition: str, within: list[str]) -> list[RelatedWord]:
+    return _atlas.related_words(term, corpus, within=within)
+
+
+def _with_related_words(atlas: Atlas, term: str, corpus: str, within: list[str]) -> str:
+    """The term, or any of the book's words that are ticked. One that the book lacks starts with the likeliest."""
+    related = _related(atlas, term, corpus, atlas.library.published(corpus).info.edition, within)
+    if not related:
+        return term
+    counts = {one.word: one.count for one in related}
+    is_absent = not atlas.concordance(term, [corpus], within=within, limit=0).total
+    # Each is ticked under the term that offered it, so that a new term starts afresh.
+    name = f"with-{term}"
+    ticked = [word for word in st.query_params.get_all(name) if word in counts] or [related[0].word] * is_absent
+    show_text(t("concordance.instead" if is_absent else "concordance.also", term=term), "meta")
+    chosen = st.pills(
+        t("concordance.related"),
+        counts,
+        selection_mode="multi",
+        format_func=lambda word: as_label(f"{word} · {figure(counts[word], language())}"),
+        label_visibility="collapsed",
+        **in_address(name, ticked),
+    )
+    return " OR ".join(chosen if is_absent else [term, *chosen])
 
 
 def _plot_dispersion(tally: Tally) -> None:
@@ -106,27 +148,24 @@ def _plot_dispersion(tally: Tally) -> None:
 def _lines(atlas: Atlas, term: str, tally: Tally, *, stem: bool) -> None:
     orders: dict[Order, str] = {order: t(f"concordance.by_{order}") for order in get_args(Order)}
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
-        sort = st.selectbox(
-            t("concordance.sort"),
-            orders,
-            format_func=orders.__getitem__,
-            key="sort",
-            width=240,
-            persist_state="session",
-        )
+        order = in_address("sort", wanted if (wanted := st.query_params.get("sort")) in orders else "book")
+        sort = st.selectbox(t("concordance.sort"), orders, format_func=orders.__getitem__, width=240, **order)
+        counting = partial(atlas.concordance, term, [tally.corpus], stem=stem, within=tally.within, sort=sort)
+        offer_exports(partial(counting, limit=None), "concordance", term, "concordance")
         offset = page_of(tally.total, _LINES_A_PAGE, f"lines-{term}-{tally.total}-{sort}")
-    found = atlas.concordance(
-        term, [tally.corpus], stem=stem, within=tally.within, sort=sort, offset=offset, limit=_LINES_A_PAGE
-    )
-    show("concordance.lines", found.lines)
+    show("concordance.lines", counting(offset=offset, limit=_LINES_A_PAGE).lines, margins=margins(translates=False))
 
 
 def _keywords(atlas: Atlas, installed: Installed, corpus: str, within: list[str]) -> None:
     alike = [name for name, info in installed.items() if info.language == installed[corpus].language]
     left, right = st.columns(2)
-    against = left.selectbox(t("concordance.against"), sorted(alike, key=corpus.__eq__), format_func=titles(installed))
+    against = wanted if (wanted := st.query_params.get("against", "")) in alike else min(alike, key=corpus.__eq__)
+    left.selectbox(t("concordance.against"), alike, format_func=titles(installed), **in_address("against", against))
     with right:
-        against_within = choose_parts(atlas, installed[against], "against-within")
+        limit = f"against-within-{against}"
+        against_within = choose_parts(
+            atlas, installed[against], st.query_params.get_all(limit), partial(in_address, limit)
+        )
     if (against, against_within) == (corpus, within):
         show_text(t("concordance.same"), "notice")
         return

@@ -8,14 +8,17 @@ import json
 import math
 import re
 import time
-from typing import cast
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 
 from atlas import Atlas, AtlasError
-from atlas.messages import Language, say
-from atlas.rendering.html import render
+from atlas.messages import Language, Localized, say
+from atlas.rendering.html import Margins, render
+from atlas.rendering.layout import without_flags
 from atlas.rendering.markdown import escaped
+from atlas.web.state import preferences, visit
 
 
 @st.cache_resource(show_spinner=False)
@@ -28,20 +31,16 @@ def shared_atlas() -> Atlas:
     return home_atlas().for_owner(st.session_state.owner)
 
 
-def browser_language() -> Language:
-    return "es" if (st.context.locale or "").startswith("es") else "en"
-
-
 def language() -> Language:
-    return cast(Language, st.session_state.language)
+    return preferences().language
 
 
 def t(key: str, /, **values: object) -> str:
     return say(key, **values)[language()]
 
 
-def show(macro: str, *arguments: object) -> None:
-    if html := render(macro, language(), *arguments).strip():
+def show(macro: str, *arguments: object, margins: Margins | None = None) -> None:
+    if html := render(macro, language(), *arguments, margins=margins).strip():
         st.html(html)
 
 
@@ -50,7 +49,24 @@ def show_text(text: str, style: str = "") -> None:
 
 
 def show_error(error: AtlasError | str) -> None:
-    show_text(error if isinstance(error, str) else error.localized[language()], "notice failed")
+    show_text(error if isinstance(error, str) else for_a_page(error.localized), "notice failed")
+
+
+def announce(message: Localized | AtlasError) -> None:
+    """In a banner that is in sight however far the page is scrolled."""
+    visit().banner = (message.localized, "failed") if isinstance(message, AtlasError) else (message, "done")
+
+
+@contextmanager
+def announcing_errors() -> Iterator[None]:
+    try:
+        yield
+    except AtlasError as error:
+        announce(error)
+
+
+def for_a_page(message: Localized) -> str:
+    return without_flags(message[language()])
 
 
 def as_label(text: str) -> str:
@@ -64,9 +80,17 @@ def scroll_to(selector: str, *, last: bool = False) -> None:
     run_script(f"atlasScrollTo({json.dumps(selector)}, {-1 if last else 0}) // {time.monotonic()}")
 
 
+def arrive(selector: str | None, *, last: bool = False, or_where_left: bool = False) -> None:
+    """Scroll there if the address is new. After Back or a reload, the page goes to where it was left instead."""
+    if visit().address != (address := (st.context.url, st.query_params.to_dict())):
+        visit().address = address
+        arguments = json.dumps([selector, -1 if last else 0, or_where_left])
+        run_script(f"atlasArrive(...{arguments}) // {time.monotonic()}")
+
+
 def run_script(script: str) -> None:
     with st.container(key=f"script-{hash(script)}"):
-        st.html(f"<script>{script}\n</script>", unsafe_allow_javascript=True)
+        st.html("<script>" + script.replace("</", "<\\/") + "\n</script>", unsafe_allow_javascript=True)
 
 
 def page_of(total: int, size: int, key: str) -> int:

@@ -10,18 +10,23 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import streamlit as st
 
 from atlas import Statement
-from atlas.answering import OnStatement
-from atlas.web.display import scroll_to, show, t
+from atlas.answering import Controls
+from atlas.web.display import scroll_to, show, show_text, t
 
 _POLL_SECONDS = 0.1
 
 
+Work = Callable[[Controls], object]
+
+
 class Job:
-    def __init__(self, question: str, work: Callable[[OnStatement], object]) -> None:
+    def __init__(self, question: str, work: Work) -> None:
         self.question = question
         self.statements: list[Statement] = []
+        self.progress: tuple[str, int, int] | None = None
+        self._controls = Controls(self._receive, lambda *progress: setattr(self, "progress", progress))
         worker = ThreadPoolExecutor(1)
-        self.future = worker.submit(work, self.statements.append)
+        self.future = worker.submit(work, self._controls)
         worker.shutdown(wait=False)
 
     def follow(self) -> None:
@@ -29,15 +34,24 @@ class Job:
         show("turn.pending", self.question)
         scroll_to("header.question", last=True)
         st.session_state.answer_is_new = True
-        streamed, heartbeat = st.container(), st.empty()
+        streamed, status = st.container(), st.empty()
+        st.button(t("turn.stop"), key="stop", icon=":material/stop_circle:", on_click=self._controls.stop.set)
         shown = 0
-        with st.spinner(t("ask.working")):
-            while wait([self.future], timeout=_POLL_SECONDS).not_done:
-                for statement in self.statements[shown:]:
-                    with streamed:
-                        show("turn.statement", statement, None)
-                    shown += 1
-                heartbeat.empty()  # Streamlit notices a click only when the script draws.
+        while wait([self.future], timeout=_POLL_SECONDS).not_done:
+            for statement in self.statements[shown:]:
+                with streamed:
+                    show("turn.statement", statement, None)
+                shown += 1
+            with status:  # Streamlit notices a click only when the script draws.
+                show_text(stage_of(*self.progress) if self.progress else t("ask.working"), "meta working")
+
+    def _receive(self, statement: Statement) -> None:
+        self.statements.append(statement)
+        self.progress = None
+
+
+def stage_of(stage: str, done: int, total: int) -> str:
+    return t(f"stage.{stage.lower().replace(' ', '_')}") + (f", {min(1, done / total):.0%}" if total else "")
 
 
 @st.cache_resource(show_spinner=False)
@@ -46,7 +60,7 @@ def _running(owner: str) -> dict[str, Job]:
     return {}
 
 
-def start_job(conversation: str, question: str, work: Callable[[OnStatement], object]) -> None:
+def start_job(conversation: str, question: str, work: Work) -> None:
     _running(st.session_state.owner)[conversation] = Job(question, work)
 
 

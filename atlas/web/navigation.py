@@ -1,57 +1,80 @@
 """The pages, and what they share."""
 
+import json
+import time
 from importlib.resources import files
 from typing import get_args
 
 import streamlit as st
 
-from atlas import AtlasError
 from atlas.messages import Language
 from atlas.rendering.html import styles
 from atlas.web.ask import ask_page
 from atlas.web.compare import compare_page
 from atlas.web.concordance import concordance_page
-from atlas.web.display import browser_language, run_script, show_error, t
+from atlas.web.display import announcing_errors, for_a_page, home_atlas, language, run_script, show, t
+from atlas.web.dossier import dossier_page
 from atlas.web.library import library_page
 from atlas.web.notebook import dream_when_idle, notebook_page
+from atlas.web.quotes import listen_to_buttons, offer_options, translate_what_is_waiting
 from atlas.web.reader import reader_page
 from atlas.web.sign_in import identify
+from atlas.web.state import claim_preferences, cookie, preferred, visit
 from atlas.web.transcript import transcript_page
 
-# By address, with the catalog's table that has each one's title.
+# By address, with the table of messages that has each one's title.
 _PAGES = {
     "ask": (ask_page, "ask"),
     "read": (reader_page, "reader"),
     "concordance": (concordance_page, "concordance"),
-    "compare": (compare_page, "compare"),
+    "dossier": (dossier_page, "dossier"),
     "transcript": (transcript_page, "transcript"),
-    "notebook": (notebook_page, "notebook"),
     "library": (library_page, "library"),
+    "compare": (compare_page, "compare"),
+    "notebook": (notebook_page, "notebook"),
 }
 
 
 def run() -> None:
-    st.set_page_config(page_title="Atlas", page_icon="📖", layout="wide")
-    st.html(f"<style>{styles()}</style>")
-    run_script((files(__package__) / "page.js").read_text(encoding="utf-8"))
-    st.session_state.setdefault("language", browser_language())
     st.session_state.pages = {
         path: st.Page(page, title=t(f"{table}.title"), url_path=path, default=path == "ask")
         for path, (page, table) in _PAGES.items()
     }
     page = st.navigation(list(st.session_state.pages.values()), position="top")
+    st.set_page_config(page_title=f"{page.title} · Atlas", page_icon="📖", layout="wide")
+    st.html(f"<style>{styles()}</style>")
+    run_script((files(__package__) / "page.js").read_text(encoding="utf-8"))
+    saving, banner = st.container(key="script-preferences").empty(), st.container(key="banner").empty()
     corner = st.container(key="corner", horizontal=True, vertical_alignment="center", gap="small", width="content")
     corner.segmented_control(
         "Language · Idioma",
         get_args(Language),
         format_func=str.upper,
-        key="language",
         required=True,
         label_visibility="collapsed",
+        **preferred("language", language()),
     )
-    try:
+
+    def save_preferences() -> None:
+        saving.html(f"<script>document.cookie = {json.dumps(cookie())}</script>", unsafe_allow_javascript=True)
+
+    if st.session_state.get("page") != page.url_path:
+        st.session_state.page, visit().address = page.url_path, None
+    with announcing_errors():
         dream_when_idle()
         if identify(corner):
+            claim_preferences(home_atlas().home, st.session_state.owner)
+            save_preferences()  # The page may not end for as long as a model writes.
+            listen_to_buttons()
+            with (
+                corner.popover("", icon=":material/tune:", help=t("translation.options"), type="tertiary"),
+                announcing_errors(),
+            ):
+                offer_options()
             page.run()
-    except AtlasError as error:
-        show_error(error)
+    save_preferences()
+    if shown := visit().banner:
+        with banner:
+            show("turn.banner", for_a_page(shown[0]), shown[1], time.monotonic())
+    visit().banner = None
+    translate_what_is_waiting()

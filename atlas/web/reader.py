@@ -3,31 +3,43 @@
 `ref`, or `document` with `start` and `end`, selects a text; `at` only opens the book there.
 """
 
-from itertools import groupby
+import base64
 
 import streamlit as st
 
 from atlas import Atlas, AtlasError, Quote
 from atlas.library import WideReferenceError
-from atlas.web.display import language, page_of, scroll_to, shared_atlas, show, show_error, show_text, t
+from atlas.web.display import arrive, for_a_page, language, page_of, shared_atlas, show, show_error, show_text, t
+from atlas.web.quotes import margins
 from atlas.web.selection import Installed, installed_corpora, titles
+from atlas.web.state import controlled, drafted, preferences
 
-_DOCUMENTS_A_PAGE = 700
+_DIVISIONS_A_PAGE = 60
+_MOST_SHEETS = 3
 
 
 def reader_page() -> None:
     atlas = shared_atlas()
     installed = installed_corpora(atlas)
+    if is_resumed := not st.query_params and preferences().reading.get("corpus") in installed:
+        st.query_params.from_dict(preferences().reading)
     corpus = st.query_params.get("corpus") or next(iter(installed), None)
     if corpus is None:
         return
     published = installed[corpus].edition if corpus in installed else None
     edition = st.query_params.get("edition") if st.query_params.get("edition") != published else None
-    book = {"corpus": corpus, "edition": edition}
     _controls(installed, corpus, edition)
+    if not (published or edition):
+        show_text(t("reader.no_corpus", corpus=corpus), "notice")
+        return
+    try:
+        atlas.library.edition(corpus, edition or published or "")
+    except AtlasError as error:
+        show_error(error)
+        return
     if edition:
         show_text(t("reader.older_edition" if published else "reader.removed", edition=edition), "notice")
-    is_selected = "at" not in st.query_params
+    book, is_selected = {"corpus": corpus, "edition": edition}, "at" not in st.query_params
     try:
         quote = _wanted(atlas, corpus, edition)
     except WideReferenceError as wide:
@@ -35,41 +47,34 @@ def reader_page() -> None:
         quote, is_selected = atlas.show(corpus, wide.first, edition), False
     except AtlasError as error:
         show_error(error)
-        if edition or not published:
-            return
         quote = None
     if quote:
         if notice := atlas.reference_notice(st.query_params.get("ref", "")):
             show_text(notice[language()], "notice")
-        _leaf(atlas, installed, quote, book, is_selected=is_selected)
-    elif published or edition:
-        documents = [list(group) for _, group in groupby(atlas.contents(corpus, edition), lambda entry: entry.document)]
-        show_text(t("reader.contents"), "heading")
-        offset = page_of(len(documents), _DOCUMENTS_A_PAGE, f"contents-{corpus}")
-        show("reader.contents", documents[offset : offset + _DOCUMENTS_A_PAGE], book)
+        _page(atlas, installed, quote, book, is_selected=is_selected)
+        if not edition:
+            preferences().reading = st.query_params.to_dict() | {"corpus": corpus}
     else:
-        show_text(t("reader.no_corpus", corpus=corpus), "notice")
-    if st.session_state.get("read_address") != (address := st.query_params.to_dict()):
-        st.session_state.read_address = address
-        scroll_to(".leaf mark" if quote and is_selected else ".st-key-reader-controls")
+        show_text(t("reader.contents"), "heading")
+        divisions = atlas.outline(corpus, language(), edition)
+        offset = page_of(len(divisions), _DIVISIONS_A_PAGE, f"contents-{corpus}")
+        show("reader.contents", divisions[offset : offset + _DIVISIONS_A_PAGE], book)
+    arrive(".leaf mark" if quote and is_selected else ".stMainBlockContainer", or_where_left=is_resumed)
 
 
 def _controls(installed: Installed, corpus: str, edition: str | None) -> None:
-    def open_corpus() -> None:
-        st.query_params.from_dict({"corpus": st.session_state[f"read-{corpus}"]})
-        del st.session_state[f"read-{corpus}"]
-
-    def go_to() -> None:
-        if ref := st.session_state.go_to.strip():
-            st.query_params.from_dict({"corpus": corpus, "ref": ref} | ({"edition": edition} if edition else {}))
-        st.session_state.go_to = ""
+    def go_to(ref: str) -> None:
+        if ref.strip():
+            st.query_params.from_dict(
+                {"corpus": corpus, "ref": ref.strip()} | ({"edition": edition} if edition else {})
+            )
 
     left, right = st.container(key="reader-controls").columns([3, 2])
-    index = list(installed).index(corpus) if corpus in installed else None
-    left.selectbox(
-        t("receipt.corpus"), installed, index, titles(installed), key=f"read-{corpus}", on_change=open_corpus
+    book = controlled(
+        "book", corpus if corpus in installed else None, lambda name: st.query_params.from_dict({"corpus": name})
     )
-    right.text_input(t("reader.go_to"), placeholder=t("reader.go_to_example"), key="go_to", on_change=go_to)
+    left.selectbox(t("receipt.corpus"), installed, format_func=titles(installed), placeholder=t("ask.choose"), **book)
+    right.text_input(t("reader.go_to"), placeholder=t("reader.go_to_example"), **controlled("go-to", "", go_to))
 
 
 def _wanted(atlas: Atlas, corpus: str, edition: str | None) -> Quote | None:
@@ -84,37 +89,43 @@ def _wanted(atlas: Atlas, corpus: str, edition: str | None) -> Quote | None:
         raise AtlasError(t("reader.bad_address")) from error
 
 
-def _leaf(atlas: Atlas, installed: Installed, quote: Quote, book: dict[str, str | None], *, is_selected: bool) -> None:
-    leaf = atlas.around(quote)
-    show("reader.turning", leaf, book)
+def _page(atlas: Atlas, installed: Installed, quote: Quote, book: dict[str, str | None], *, is_selected: bool) -> None:
+    page, around = atlas.around(quote), margins()
+    title = atlas.library.edition(quote.corpus, quote.edition).info.title
+    show("reader.turning", page, book)
     show("reader.heading", quote)
-    above = [paragraph for paragraph in leaf.paragraphs if not is_selected or paragraph.start < quote.end]
-    show("reader.paragraphs", above, "", [quote] if is_selected else [], book)
+    above = [paragraph for paragraph in page.paragraphs if not is_selected or paragraph.start < quote.end]
+    show("reader.paragraphs", above, "", [quote] if is_selected else [], book, title, margins=around)
     if is_selected:
-        _about(atlas, installed, quote)
-        show("reader.paragraphs", leaf.paragraphs[len(above) :], above[-1].section, [], book)
-    show("reader.turning", leaf, book)
+        _about(atlas, installed, quote, title)
+        show("reader.paragraphs", page.paragraphs[len(above) :], above[-1].section, [], book, title, margins=around)
+    show("reader.turning", page, book)
 
 
-def _about(atlas: Atlas, installed: Installed, quote: Quote) -> None:
-    """What can be done with the selected text, right under it."""
+def _about(atlas: Atlas, installed: Installed, quote: Quote, title: str) -> None:
+    """What can be done with the selected text, right under it. A quote from a PDF opens on its printed page."""
     turns = atlas.transcript.citing(quote)
-    views = {"similar": t("reader.similar"), "citing": t("reader.citing", count=len(turns))}
+    views = {"printed": t("reader.printed")} if quote.sheets else {}
+    views |= {"similar": t("reader.similar"), "citing": t("reader.citing", count=len(turns))}
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
-            show(
-                "reader.selection", quote, installed[quote.corpus].title if quote.corpus in installed else quote.corpus
+            show("reader.selection", quote, title, margins=margins(translates=False))
+            chosen = drafted(
+                f"about-{quote.corpus}-{quote.document}-{quote.start}", "printed" if quote.sheets else None
             )
-            key = f"about-{quote.corpus}-{quote.document}-{quote.start}"
             view = st.pills(
-                t("reader.about"), views, format_func=views.__getitem__, key=key, label_visibility="collapsed"
+                t("reader.about"), views, format_func=views.__getitem__, label_visibility="collapsed", **chosen
             )
-        if view == "citing":
-            show("reader.citing", turns)
-        elif view == "similar" and installed:
-            index = list(installed).index(quote.corpus) if quote.corpus in installed else 0
-            corpus = st.selectbox(t("reader.similar_in"), installed, index, titles(installed))
-            try:
-                show("reader.similar", atlas.similar(quote, corpus), installed[corpus].title)
-            except AtlasError as error:
-                show_error(error)
+        try:
+            if view == "citing":
+                show("reader.citing", turns)
+            elif view == "printed":
+                for sheet in quote.sheets[:_MOST_SHEETS]:
+                    image = base64.b64encode(atlas.page_image(quote, sheet)).decode()
+                    show("reader.printed_page", image, t("reader.sheet", sheet=sheet))
+            elif view == "similar" and installed:
+                index = list(installed).index(quote.corpus) if quote.corpus in installed else 0
+                corpus = st.selectbox(t("reader.similar_in"), installed, index, titles(installed))
+                show("reader.similar", atlas.similar(quote, corpus), installed[corpus].title, margins=margins())
+        except AtlasError as error:
+            show_text(for_a_page(error.localized), "notice")

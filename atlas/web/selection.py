@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -37,28 +38,36 @@ def mode_titles(modes: list[Mode]) -> Callable[[str], str]:
 def _told_apart(titled: dict[str, str]) -> Callable[[str], str]:
     """Each title, with the name where two share it: Streamlit tells options apart by label."""
     uses = Counter(titled.values())
-    return {name: title if uses[title] == 1 else f"{title} ({name})" for name, title in titled.items()}.__getitem__
+    labels = {name: title if uses[title] == 1 else f"{title} ({name})" for name, title in titled.items()}
+    return lambda name: labels.get(name, name)
 
 
 def choose_parts(
-    atlas: Atlas, corpus: CorpusInfo, key: str, *, named: bool = False, in_address: bool = False
+    atlas: Atlas,
+    corpus: CorpusInfo,
+    chosen: list[str],
+    control: Callable[[list[str]], dict[str, Any]],
+    *,
+    named: bool = False,
 ) -> list[str]:
     """The manifest's parts, and a short book's documents or sections, are offered. Any range can be typed."""
-    offered = list(corpus.parts)
+    offered = {part: part for part in atlas.parts(corpus.name, language())}
+    # A part that was chosen in the other language is the same part.
+    named_parts = atlas.library.published(corpus.name).nomenclature.parts
+    in_this_language = {named_parts[part]: part for part in offered}
+    chosen = list(dict.fromkeys(in_this_language.get(named_parts.get(part, ""), part) for part in chosen))
     if not offered and corpus.documents <= _MOST_DOCUMENTS_OFFERED:
-        entries = atlas.contents(corpus.name)
-        names = (
-            entry.section.rpartition(SECTION_SEPARATOR)[2] if corpus.documents == 1 else entry.document
-            for entry in entries
-        )
-        offered = list(dict.fromkeys(filter(None, names)))
+        for entry in atlas.contents(corpus.name):
+            if corpus.documents > 1:
+                offered[entry.document] = entry.title or entry.document
+            elif heading := entry.section.rpartition(SECTION_SEPARATOR)[2]:
+                offered[heading] = heading
     return st.multiselect(
         as_label(corpus.title) if named else t("within.label"),
-        offered,
+        list(dict.fromkeys([*offered, *chosen])),
+        format_func=_told_apart(offered),
         placeholder=t("within.whole"),
         help=t("within.help"),
         accept_new_options=True,
-        key=f"{key}-{corpus.name}",
-        persist_state="session",
-        bind="query-params" if in_address else None,
+        **control(chosen),
     )

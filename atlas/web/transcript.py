@@ -4,75 +4,111 @@ from itertools import groupby
 
 import streamlit as st
 
+from atlas import Atlas
 from atlas.transcript import Conversation, Transcript
-from atlas.web.display import link_to, page_of, shared_atlas, show, show_text, t
-from atlas.web.turns import offer_exports, show_turns
+from atlas.web.display import announcing_errors, arrive, link_to, page_of, shared_atlas, show, show_text, t
+from atlas.web.selection import mode_titles, titles
+from atlas.web.state import drafted
+from atlas.web.turns import arrive_at_turn, offer_turn_exports, show_index, show_turns
+from ingest.language import fold_accents
 
 _PAGE_SIZE = 30
 
 
 def transcript_page() -> None:
-    transcript = shared_atlas().transcript
+    atlas = shared_atlas()
     wanted = st.query_params.get("conversation")
-    if opened := next((found for found in transcript.conversations() if found.id == wanted), None):
-        _conversation(transcript, opened)
+    if opened := next((found for found in atlas.transcript.conversations() if found.id == wanted), None):
+        _conversation(atlas.transcript, opened)
     else:
         if wanted:
             show_text(t("transcript.unknown"), "notice")
-        _index(transcript)
+        _index(atlas)
+        arrive("h1")
 
 
-def _index(transcript: Transcript) -> None:
+def _index(atlas: Atlas) -> None:
     st.title(t("transcript.title"), anchor=False)
     show_text(t("transcript.intro"), "lead")
+    transcript, mode_title = atlas.transcript, mode_titles(atlas.modes()[0])
     corpora, modes = transcript.filter_values()
     if not modes:
         show_text(t("transcript.empty"), "notice")
         return
     words, by_corpus, by_mode = st.columns([2, 1, 1])
-    text = words.text_input(t("transcript.search"), key="words", persist_state="session")
+    text = words.text_input(t("transcript.search"), **drafted("words", ""))
     corpus = by_corpus.selectbox(
         t("receipt.corpus"),
         corpora,
-        index=None,
+        None,
+        titles({corpus.name: corpus for corpus in atlas.corpora()}),
         placeholder=t("transcript.any"),
-        key="corpus_filter",
-        persist_state="session",
+        **drafted("corpus-filter", None, corpora.__contains__),
     )
     mode = by_mode.selectbox(
-        t("mode.label"), modes, index=None, placeholder=t("transcript.any"), key="mode_filter", persist_state="session"
+        t("mode.label"),
+        modes,
+        None,
+        mode_title,
+        placeholder=t("transcript.any"),
+        **drafted("mode-filter", None, modes.__contains__),
     )
     found = transcript.conversations(text, corpus=corpus, mode=mode)
     if not found:
         show_text(t("transcript.no_match"), "notice")
+    if text.strip():
+        _matches(transcript, found, text, corpus, mode, mode_title)
+        return
     offset = page_of(len(found), _PAGE_SIZE, f"page-{len(found)}")
-    shown = found[offset : offset + _PAGE_SIZE]
-    for day, conversations in groupby(shown, key=lambda conversation: conversation.updated.astimezone().date()):
+    for day, conversations in groupby(found[offset : offset + _PAGE_SIZE], lambda one: one.updated.astimezone().date()):
         show_text(day.isoformat(), "heading")
         for conversation in conversations:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                show("turn.conversation", conversation)
-                link_to("transcript", t("transcript.open"), conversation=conversation.id)
+            show("turn.conversation", conversation)
+
+
+def _matches(
+    transcript: Transcript,
+    found: list[Conversation],
+    text: str,
+    corpus: str | None,
+    mode: str | None,
+    mode_title: object,
+) -> None:
+    """Each leads to the turn that has the words. Conversations that have them in their title come first."""
+    turns = transcript.search(text, corpus=corpus, mode=mode)
+    for conversation in [one for one in found if fold_accents(text.strip()) in fold_accents(one.title)][:_PAGE_SIZE]:
+        show("turn.conversation", conversation)
+    offset = page_of(len(turns), _PAGE_SIZE, f"matches-{len(turns)}")
+    show("turn.matches", turns[offset : offset + _PAGE_SIZE], mode_title)
 
 
 def _conversation(transcript: Transcript, conversation: Conversation) -> None:
+    def rename() -> None:
+        with announcing_errors():
+            transcript.rename(conversation.id, st.session_state[f"title-{conversation.id}"])
+
+    def delete() -> None:
+        with announcing_errors():
+            transcript.delete(conversation.id)
+            st.query_params.clear()
+
     turns = transcript.turns(conversation.id)
     link_to("transcript", f"← {t('transcript.back')}")
     show_text(conversation.title, "title")
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.popover(t("transcript.rename")), st.form("rename", border=False):
-            title = st.text_input(t("transcript.new_title"), conversation.title)
-            renamed = st.form_submit_button(t("transcript.save"))
-        offer_exports(turns, "conversation", t("transcript.export"))
+            st.text_input(t("transcript.new_title"), conversation.title, key=f"title-{conversation.id}")
+            st.form_submit_button(t("transcript.save"), on_click=rename)
+        offer_turn_exports(turns, "conversation", conversation.title, "conversation")
         with st.popover(t("transcript.delete")):
             show_text(t("transcript.warning"), "meta")
-            deleted = st.button(t("transcript.confirm"), type="primary")
-        link_to("ask", t("transcript.continue"), **{"continue": conversation.id})
-    if renamed:
-        transcript.rename(conversation.id, title)
-        st.rerun()
-    if deleted:
-        transcript.delete(conversation.id)
-        st.query_params.clear()
-        st.rerun()
+            st.button(t("transcript.confirm"), type="primary", on_click=delete)
+        at = st.query_params.get("turn", turns[-1].id)
+        link_to("ask", t("transcript.continue"), **{"continue": conversation.id, "turn": at})
+    with st.sidebar:
+        show_index(turns)
     show_turns(turns)
+    if "turn" in st.query_params:
+        arrive_at_turn()
+    else:
+        arrive(".stMainBlockContainer")

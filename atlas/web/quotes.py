@@ -1,0 +1,128 @@
+"""What surrounds any quote on any page: its counterpart or translation, and its buttons."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+
+import streamlit as st
+
+from atlas import Atlas, AtlasError, Quote
+from atlas.dossier import Dossier
+from atlas.messages import say
+from atlas.rendering.handout import Beside
+from atlas.rendering.html import Margins
+from atlas.web.display import announce, announcing_errors, language, shared_atlas, show, t
+from atlas.web.state import preferences, preferred, visit
+
+_TRANSLATED_AT_A_TIME = 4
+
+
+def current_dossier(atlas: Atlas) -> Dossier:
+    """The one that was last chosen, or else any."""
+    names = [one.name for one in atlas.dossiers()]
+    chosen = preferences().dossier
+    return atlas.dossier(chosen if chosen and chosen in names else names[0] if names else t("dossier.default_name"))
+
+
+def margins(*, translates_all: bool = True, translates: bool = True) -> Margins:
+    """Without `translates_all`, only what was asked for by a click is translated, whatever the preference."""
+    atlas, into = shared_atlas(), language()
+    kept: list[Quote] = []
+    with announcing_errors():  # A page can do without them.
+        kept = [entry.quote for entry in current_dossier(atlas).entries()]
+    counterparts: dict[tuple[object, ...], Beside] = {}
+
+    @cache
+    def is_foreign(corpus: str, edition: str) -> bool:
+        with suppress(AtlasError):  # The text of a removed corpus may have been deleted.
+            return translates and atlas.library.edition(corpus, edition).info.language != into
+        return False
+
+    def beside(quote: Quote) -> Beside:
+        if (key := (quote.corpus, quote.edition, quote.document, quote.start, quote.end)) not in counterparts:
+            counterparts[key] = Beside()
+            with announcing_errors():
+                counterparts[key] = _look_beside(atlas, quote, is_foreign(quote.corpus, quote.edition), translates_all)
+        return counterparts[key]
+
+    def can_translate(quote: Quote) -> bool:
+        return is_foreign(quote.corpus, quote.edition) and beside(quote) == Beside()
+
+    return Margins(
+        beside, lambda quote: [k for k in kept if k.edition == quote.edition and k.overlaps(quote)], can_translate
+    )
+
+
+def _look_beside(atlas: Atlas, quote: Quote, is_foreign: bool, translates_all: bool) -> Beside:
+    found = atlas.beside(quote, preferences().beside)
+    was_clicked = any(
+        (one.start, one.end) == (quote.start, quote.end) and one.overlaps(quote) for one in visit().translated
+    )
+    if found.counterparts or not is_foreign or not (was_clicked or preferences().translate):
+        return found
+    translation = atlas.translated(quote, language())
+    if translation is None and (was_clicked or translates_all):
+        visit().to_translate.append(quote)
+    return Beside(translation=translation)
+
+
+def translate_what_is_waiting() -> None:
+    """After the page is drawn, so that the originals can be read meanwhile."""
+    waiting, visit().to_translate = visit().to_translate[:_TRANSLATED_AT_A_TIME], []
+    if not waiting:
+        return
+    show("turn.banner", t("translation.working"), "working")
+    try:
+        for quote in waiting:
+            shared_atlas().translate(quote, language())
+            if not shared_atlas().translated(quote, language()):  # Or the page would ask for it again without end.
+                raise AtlasError(say("translation.not_saved"))
+    except AtlasError as error:
+        announce(error)
+        visit().translated = [one for one in visit().translated if not any(map(one.overlaps, waiting))]
+        preferences().translate = False
+    st.rerun()
+
+
+def offer_options() -> None:
+    """The preferences that hold for every quote."""
+    atlas = shared_atlas()
+    if any(corpus.translation_of for corpus in atlas.corpora()):
+        st.toggle(t("translation.beside"), **preferred("beside", preferences().beside))
+    st.toggle(t("translation.all"), **preferred("translate", preferences().translate))
+    by_model = atlas.has_model and not atlas.settings.translator
+    show(
+        "turn.text",
+        t("translation.by_model", model=atlas.settings.model) if by_model else t("translation.by_computer"),
+        "meta",
+    )
+    if names := [one.name for one in atlas.dossiers()]:
+        st.selectbox(t("dossier.keep_in"), names, **preferred("dossier", current_dossier(atlas).name))
+
+
+def listen_to_buttons() -> None:
+    with st.container(key="script-actions"):
+        _buttons()(key="buttons", on_pressed_change=_pressed)
+
+
+@st.cache_resource(show_spinner=False)
+def _buttons() -> Callable[..., object]:
+    return st.components.v2.component(
+        "atlas_buttons", js=(files(__package__) / "actions.js").read_text(encoding="utf-8")
+    )
+
+
+def _pressed() -> None:
+    atlas, pressed = shared_atlas(), st.session_state.buttons["pressed"]
+    with announcing_errors():
+        quote = atlas.quote(**pressed["quote"])
+        if pressed["action"] == "translate":
+            visit().translated.append(quote)
+            return
+        if part := pressed["part"]:
+            start, end = quote.start + part[0], min(quote.end, quote.start + part[1])
+            touched = [one for one in atlas.sentences(quote) if one.start < end and start < one.end] or [quote]
+            quote = atlas.quote(quote.corpus, quote.document, touched[0].start, touched[-1].end, quote.edition)
+        dossier = current_dossier(atlas)
+        announce(say("dossier.was_kept", ref=dossier.add(quote).quote.ref, name=dossier.name))
