@@ -6,7 +6,7 @@ FIND_BROWSER := command -v chromium || command -v chromium-browser || command -v
 # Python compiles what it imports, and must keep it: compiling all of torch beforehand takes longer than installing it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench weights models embedder reranker browser system-browser
+.PHONY: run test lint bench weights models checker embedder reranker browser system-browser
 
 run: .venv/installed
 	$(BIN)/atlas ingest sample-es
@@ -31,8 +31,8 @@ weights: .venv/installed
 	$(BIN)/python -m benchmarks.fitting $(DATA)
 
 # Downloaded and converted once. Atlas would do it on first use, inside some test's time limit.
-models: embedder reranker
-embedder reranker: .venv/installed
+models: checker embedder reranker
+checker embedder reranker: .venv/installed
 	$(BIN)/python -m atlas.encoders $@
 
 # The tests use a Chromium found on PATH, or else Playwright's own.

@@ -98,3 +98,33 @@ def number_of(request, sentence):
     """The number under which a request lists the sentence that starts so, such as `2.1`."""
     line = next(line for line in request["messages"][0]["content"].splitlines() if f"] {sentence}" in line)
     return line[1 : line.index("]")]
+
+
+# A short book in two languages.
+PAIRS = [
+    ("The lighthouse is lit at dusk and put out at dawn.", "El faro se enciende al anochecer y se apaga al amanecer."),
+    (
+        "Apple trees are pruned in February, before the sap rises.",
+        "Los manzanos se podan en febrero, antes de que suba la savia.",
+    ),
+    ("The baker kneads the dough at four in the morning.", "El panadero amasa a las cuatro de la madrugada."),
+    (
+        "Bees find their way home by the position of the sun.",
+        "Las abejas vuelven a casa guiándose por la posición del sol.",
+    ),
+    ("The old bridge fell in the great flood.", "El puente viejo se cayó en la gran inundación."),
+    (
+        "Children learn to read in the schoolhouse by the river.",
+        "Los niños aprenden a leer en la escuela junto al río.",
+    ),
+    ("Wolves come down from the mountain when it snows.", "Los lobos bajan de la montaña cuando nieva."),
+    ("The doctor visits the sick every Thursday.", "El médico visita a los enfermos todos los jueves."),
+    ("Wool is washed, dyed and spun in the winter.", "La lana se lava, se tiñe y se hila en invierno."),
+    ("A debt unpaid after seven years is forgiven.", "Una deuda sin pagar después de siete años se perdona."),
+    ("The church bell rings twice for a wedding.", "La campana de la iglesia suena dos veces para una boda."),
+    ("Nobody may fish in the lake in spring.", "Nadie puede pescar en el lago en primavera."),
+]
+ENGLISH, SPANISH = map(list, zip(*PAIRS, strict=True))
+PREFACE = "Agradezco a mi editora su paciencia durante los años que llevó esta traducción."
+# It has a preface, joins the third and fourth paragraphs, and lacks the eighth.
+TRANSLATION = [PREFACE, *SPANISH[:2], " ".join(SPANISH[2:4]), *SPANISH[4:7], *SPANISH[8:]]

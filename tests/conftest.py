@@ -33,8 +33,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if (folder := item.path.parent.name) in {"web", "encoders", "mcp_server"}:
             item.add_marker(pytest.mark.xdist_group(folder))
-        if folder == "web":  # A click can land while Streamlit redraws. The summary lists each test that was repeated.
-            item.add_marker(pytest.mark.flaky(reruns=1))
 
 
 @pytest.fixture(scope="session")
@@ -78,6 +76,7 @@ def model(model_server, monkeypatch):
     yield model_server
     if model_server.gate:
         model_server.gate.set()
+    model_server.endless = None
 
 
 @pytest.fixture

@@ -2,12 +2,12 @@
 
 import json
 import threading
-from contextlib import suppress
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class ModelServer(ThreadingHTTPServer):
-    """Set `reply` to a text, or to a function of the request's body; the rest make it misbehave."""
+    """Set `reply` or `plan` to a text, or to a function of the request's body; the rest make it misbehave."""
 
     daemon_threads = True
 
@@ -23,8 +23,18 @@ class ModelServer(ThreadingHTTPServer):
         self.status = 200
         self.stop_reason = "end_turn"
         self.error_event = False
+        self.error = {"type": "error"}
+        self.input_tokens = 100
+        # Sent again and again after the reply, with a pause of that many seconds, in place of an ending.
+        self.endless = None
+        self.hung_up = threading.Event()
+        self.plan = "question: What is forgiveness?"
         # When set, the reply stops after its first line until the event is.
         self.gate = None
+
+
+def is_for_a_plan(request):
+    return request["system"].startswith("You plan searches")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -37,21 +47,27 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream" if server.status == 200 else "application/json")
         self.send_header("Retry-After", "3600")
         self.end_headers()
-        with suppress(ConnectionError):
+        hung_up, reply = server.hung_up, server.plan if is_for_a_plan(body) else server.reply
+        try:
             if server.status == 200:
-                self._stream(server.reply(body) if callable(server.reply) else server.reply)
+                self._stream(reply(body) if callable(reply) else reply)
             else:
-                error = {"type": "error", "message": f"refused {self.headers['Authorization']}"}
+                error = {"message": f"refused {self.headers['Authorization']}", **server.error}
                 self.wfile.write(json.dumps({"type": "error", "error": error}).encode())
+        except ConnectionError:
+            hung_up.set()
 
     def _stream(self, reply):
         server = self.server
-        usage = {"input_tokens": 100, "cache_read_input_tokens": 20, "output_tokens": 0}
+        usage = {"input_tokens": server.input_tokens, "cache_read_input_tokens": 20, "output_tokens": 0}
         self._event(
             "message_start", message={"id": "m", "type": "message", "role": "assistant", "content": [], "usage": usage}
         )
         self._event("content_block_start", index=0, content_block={"type": "thinking", "thinking": ""})
         self._event("content_block_delta", index=0, delta={"type": "thinking_delta", "thinking": "quote: [1.2]\n"})
+        self._event("content_block_delta", index=0, delta={"type": "signature_delta", "signature": "c2ln"})
+        self._event("content_block_stop", index=0)
+        self._event("ping")
         self._event("content_block_start", index=1, content_block={"type": "text", "text": ""})
         for line in reply.splitlines(keepends=True):
             for start in range(0, len(line), 7):
@@ -60,6 +76,9 @@ class _Handler(BaseHTTPRequestHandler):
                 )
             if server.gate:
                 server.gate.wait(300)
+        while endless := server.endless:
+            self.wfile.write(endless[0])
+            time.sleep(endless[1])
         if server.error_event:
             self._event("error", error={"type": "overloaded_error", "message": "Overloaded"})
         elif server.stop_reason:

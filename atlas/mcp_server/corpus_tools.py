@@ -26,7 +26,7 @@ Beside = Annotated[str | None, Field(description="A linked corpus, whose counter
 
 class Hit(Quote, frozen=True):
     score: float
-    beside: list[Quote] = []
+    beside: list[Quote]
 
 
 class Hits(BaseModel):
@@ -43,8 +43,8 @@ class Paragraph(BaseModel, frozen=True):
 
 class Page(Quote, frozen=True):
     next_offset: int | None
-    paragraphs: list[Paragraph] = []
-    beside: list[Quote] = []
+    paragraphs: list[Paragraph]
+    beside: list[Quote]
 
 
 class Lines(BaseModel):

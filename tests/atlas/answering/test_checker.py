@@ -3,10 +3,14 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from platformdirs import user_cache_path
 
 from atlas import Atlas, Withheld
+from atlas.answering import Controls
 from atlas.answering.checker import check_line
-from atlas.answering.support import with_doubts
+from atlas.answering.support import SupportCheck
+from atlas.encoders import CHECKER, Encoders
+from atlas.encoders.loading import conversion_folder
 
 SOURCES = {
     "a": "The mind is a gift. God’s self\u2011giving never ends. There are seven thousand worlds.",
@@ -115,21 +119,37 @@ def test_an_agreement_carries_a_quote_from_each_corpus(check):
 
 
 @pytest.mark.parametrize(
-    ("line", "doubt"),
+    ("line", "mode", "found"),
     [
-        ("La mente es un regalo que recibimos. [1.1]", None),
-        ("The soul outlives the body. [2.1]", None),
-        ("There are 7,000 worlds. [1.3]", None),
-        ("Hay siete mil mundos. [1.3]", None),
-        ("There are 9,000 worlds. [1.3]", "9000"),
-        ("Hay ocho mil mundos. [1.3]", "8000"),
-        ("Copper prices rose sharply last winter. [1.1]", "unrelated"),
+        ("paraphrase: Según el libro, la mente es un regalo. [1.1]", "explain", None),
+        ("paraphrase: The text says that the soul outlives the body. [2.1-2]", "explain", None),
+        ("paraphrase: Hay siete mil mundos. [1.3]", "explain", None),
+        ("paraphrase: El texto niega que el alma muera con el cuerpo. [2.1]", "explain", None),
+        ("paraphrase: The soul dies with the body. [2.1]", "explain", "contradict it"),
+        ("paraphrase: The mind is a gift that must be repaid by fasting. [1.1]", "explain", "do not seem to say"),
+        ("inference: So nobody should be vain of the mind. [1.1]", "interpret", None),
+        ("inference: So the mind is one of 9,000 gifts. [1.1]", "interpret", "9000"),
+        ("contradicts: El alma muere con el cuerpo. [2.1]", "check", None),
+        ("contradicts: The mind is a gift. [1.1]", "check", "do not seem to contradict"),
+        ("theme: The gift of the mind [1.1]", "map", None),
+        ("theme: Copper prices in winter [1.1]", "map", "unrelated"),
+        ("agreement: Both books say that the mind is a gift. [1.1] [2.1]", "compare", "Weakly"),
     ],
 )
-def test_a_statement_is_weak_when_unrelated_or_when_its_number_is_missing(check, line, doubt):
-    statement = with_doubts(check(f"paraphrase: {line}")[0])
-    assert statement.weak == bool(doubt)
-    assert all(doubt in found.en for found in statement.doubts)
+def test_each_operation_gets_the_test_that_fits_it(check, line, mode, found):
+    judged = SupportCheck(Encoders(), Controls()).judge(line, check(line, mode)[0])
+    said = judged.reason if isinstance(judged, Withheld) else " ".join(doubt.en for doubt in judged.doubts)
+    assert found in said if found else not said
+    assert isinstance(judged, Withheld) == (found == "contradict it")
+
+
+def test_statements_are_said_to_be_unchecked_when_the_checker_cannot_load(cli, model, tmp_path):
+    model.reply = "paraphrase: El perdón es una decisión. [1.1]"
+    damaged = tmp_path / conversion_folder(CHECKER, "checker").relative_to(user_cache_path())
+    damaged.mkdir(parents=True)
+    printed = cli("ask", "¿Qué es el perdón?", "-c", "sample-es", "-m", "explain", XDG_CACHE_HOME=str(tmp_path)).stdout
+    assert "El perdón es una decisión." in printed
+    assert "statements are unchecked" in printed
 
 
 TRUE_WORDS = ["The mind is a gift", "the MIND", "no muere", "God's self-giving", "and"]

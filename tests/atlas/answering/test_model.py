@@ -9,6 +9,11 @@ from tests.cases import BOTH, number_of
 
 FORGIVENESS = "¿Qué es el perdón?"
 REPLY = "paraphrase: El perdón es dejar de alimentar una ofensa. [1.1]\nquote: [1.2]"
+PING = b'event: ping\ndata: {"type": "ping"}\n\n'
+THOUGHT = (
+    b"event: content_block_delta\n"
+    b'data: {"type": "content_block_delta", "index": 0, "delta": {"type": "thinking_delta", "thinking": "Hm."}}\n\n'
+)
 
 
 def test_the_turn_keeps_exactly_what_was_sent_and_received(with_model, model):
@@ -104,7 +109,7 @@ def test_a_passage_that_imitates_instructions_and_numbers_changes_nothing(with_m
 def test_when_every_line_is_withheld_the_fragments_come_with_an_explanation(with_model, model):
     model.reply = "Claro, con gusto.\ninference: Todo se perdona. [1.1]"
     turn = with_model.ask(FORGIVENESS, BOTH, "explain")
-    assert (turn.statements, len(turn.withheld)) == ([], 2)
+    assert (turn.status, turn.statements, len(turn.withheld)) == ("failed", [], 2)
     assert turn.fragments
     assert "only the fragments" in turn.notices[0]
 
@@ -137,7 +142,21 @@ def test_the_model_may_find_no_evidence(with_model, model):
         ({"stop_reason": "refusal"}, "refused"),
         ({"stop_reason": "max_tokens"}, "token limit"),
         ({"stop_reason": None}, "was cut"),
-        ({"error_event": True}, "Overloaded"),
+        ({"status": 403}, "no permission"),
+        ({"status": 402, "error": {"type": "billing_error"}}, "spending limit"),
+        (
+            {
+                "status": 429,
+                "error": {"type": "rate_limit_error", "details": {"error_code": "enforced_spend_limit_reached"}},
+            },
+            "spending limit",
+        ),
+        ({"status": 529}, "overloaded"),
+        ({"error_event": True}, "overloaded"),
+        ({"reply": "", "stop_reason": "max_tokens"}, "on thinking"),
+        ({"endless": (PING, 0.1)}, "sent nothing for 1 seconds"),
+        ({"endless": (THOUGHT, 0.1)}, "not finished after 5 seconds"),
+        ({"endless": (b"data: " + b"x" * 500_000, 0)}, "size limit"),
         ({"reply": ""}, "empty"),
         ({"gate": threading.Event()}, "timed out"),
     ],
@@ -145,14 +164,14 @@ def test_the_model_may_find_no_evidence(with_model, model):
 )
 def test_a_failed_call_names_its_cause_and_keeps_the_fragments(home, model, monkeypatch, fault, cause):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "a-test-key")
-    monkeypatch.setenv("ATLAS_MODEL_TIMEOUT", "1" if "gate" in fault else "60")
-    vars(model).update({"reply": REPLY, **fault})
+    monkeypatch.setenv("ATLAS_MODEL_TIMEOUT", "1" if "second" in cause or "timed" in cause else "60")
+    vars(model).update({"reply": "quote: [1.1]\nparaphrase: Una frase sin acab", **fault})
     atlas = Atlas(home)
     turn = atlas.ask(FORGIVENESS, ["sample-es"], "explain")
     assert (turn.status, len(model.requests)) == ("failed", 1)
     assert cause in turn.notices[0]
     assert turn.fragments
-    assert "quote" not in [statement.operation for statement in turn.statements], "the unfinished line was shown"
+    assert "paraphrase" not in [statement.operation for statement in turn.statements], "the unfinished line was shown"
     assert atlas.transcript.turn(turn.id) == turn
     assert model.headers[0]["Authorization"] == "Bearer a-test-key"
     assert "a-test-key" not in turn.model_dump_json()
@@ -165,3 +184,51 @@ def test_a_server_that_is_down_fails_the_turn(home, monkeypatch):
         turn = Atlas(home).ask(FORGIVENESS, BOTH, "explain")
     assert turn.status == "failed"
     assert "No connection" in turn.notices[0]
+
+
+def test_stop_hangs_up_and_saves_what_had_passed(with_model, model):
+    model.reply, model.endless, stop = "quote: [1.1]\n", (PING, 0.05), threading.Event()
+    turn = with_model.ask(FORGIVENESS, ["sample-es"], "explain", on_statement=lambda _: stop.set(), stop=stop)
+    assert (turn.status, len(turn.statements), "You stopped" in turn.notices[0]) == ("failed", 1, True)
+    assert with_model.transcript.turn(turn.id) == turn
+    assert model.hung_up.wait(60)
+
+
+@pytest.mark.parametrize(("counted", "is_told"), [(1004, True), (100, False), (3000, False)])
+def test_a_server_that_cut_the_prompt_is_found_out(with_model, model, counted, is_told):
+    model.input_tokens = counted
+    turn = with_model.ask("la oración y el silencio", ["sample-es"], "map")
+    assert any("cut the prompt" in notice for notice in turn.notices) == is_told
+
+
+@pytest.mark.parametrize("proxy", ["http://127.0.0.1:{}", "socks5://127.0.0.1:{}", "socks://127.0.0.1:{}"])
+def test_a_proxy_does_not_capture_a_loopback_server_and_is_named_when_it_fails(home, model, monkeypatch, proxy):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = proxy.format(reserved.getsockname()[1])
+        for name in ["no_proxy", "NO_PROXY"]:
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", address.replace("//", "//ana:secreto@"))
+        assert Atlas(home).ask(FORGIVENESS, ["sample-es"], "explain").status == "answered"
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", "http://model.invalid")
+        assert f"through the proxy {address}." in Atlas(home).ask(FORGIVENESS, ["sample-es"], "explain").notices[0]
+
+
+def test_an_auth_token_serves_as_the_key(home, model, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_AUTH_TOKEN", "a-test-token")
+    Atlas(home).ask(FORGIVENESS, ["sample-es"], "explain")
+    assert model.headers[0]["Authorization"] == "Bearer a-test-token"
+
+
+@pytest.mark.parametrize(("name", "effort"), [("claude-opus-5-6", {"effort": "low"}), ("claude-haiku-4-5", None)])
+def test_thinking_is_kept_short_only_where_the_model_takes_that_setting(home, model, monkeypatch, name, effort):
+    monkeypatch.setenv("ATLAS_MODEL", name)
+    assert Atlas(home).ask(FORGIVENESS, ["sample-es"], "explain").request.get("output_config") == effort
+
+
+def test_chat_asks_again_with_the_same_window(cli, model):
+    model.status = 529
+    lines = cli(
+        "chat", "-c", "sample-es", "-m", "explain", "--json", stdin=f"el miedo\n{FORGIVENESS}\n{FORGIVENESS}\n/again"
+    ).stdout
+    assert [json.loads(line)["window"] for line in lines.splitlines()[1:]] == [["el miedo", FORGIVENESS]] * 3

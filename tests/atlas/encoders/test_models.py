@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from atlas import AtlasError
+from atlas import Atlas, AtlasError
 from atlas.encoders import DEFAULT_EMBEDDER, RERANKER, Embedder, Reranker
 
 TEXTS = ["El faro se enciende al anochecer.", "A promise binds the one who makes it. " * 20, "λόγος"]
@@ -33,7 +33,9 @@ def test_a_vector_does_not_depend_on_what_is_embedded_with_it():
 
 
 def test_input_past_the_models_limit_is_cut_to_it():
-    assert np.isfinite(Reranker().score("perdón " * 700, TEXTS)).all()
+    embedder, long = Embedder(DEFAULT_EMBEDDER), "perdón " * 700
+    assert np.array_equal(*embedder.embed_passages([long, f"{long} El faro se enciende."]))
+    assert not np.array_equal(*embedder.embed_passages([long, f"El faro se enciende. {long}"]))
 
 
 def test_a_model_that_cannot_be_loaded_is_named(tmp_path):
@@ -54,9 +56,30 @@ def test_a_model_that_did_not_convert_runs_on_sentence_transformers_and_says_so(
     assert embedder.embed_passages(TEXTS).shape == (3, 8)
 
 
-def test_another_device_uses_sentence_transformers_with_a_notice(monkeypatch):
+def test_another_device_uses_sentence_transformers_with_a_notice(monkeypatch, tmp_path):
     fast = Embedder(DEFAULT_EMBEDDER).embed_question(TEXTS[0])
     monkeypatch.setenv("ATLAS_DEVICE", "cpu:0")
-    embedder = Embedder(DEFAULT_EMBEDDER)
+    embedder = Atlas(tmp_path).library.encoders.embedder(DEFAULT_EMBEDDER)
     assert "runs on cpu:0" in embedder.notice.en
     assert embedder.embed_question(TEXTS[0]) @ fast > 0.98
+
+
+def test_a_local_model_translates_sentence_by_sentence(home, monkeypatch):
+    monkeypatch.setenv("ATLAS_TRANSLATOR", "google-t5/t5-small")
+    atlas = Atlas(home)
+    quote = atlas.show("sample-en", "¶13-14")
+    translation = atlas.translate(quote, "de")
+    assert (translation.by, "Angst" in translation.text or "fürchten" in translation.text) == (
+        "google-t5/t5-small",
+        True,
+    )
+    assert [(s.start, s.end) for s in translation.sentences] == [(s.start, s.end) for s in atlas.sentences(quote)]
+    with pytest.raises(AtlasError, match="does not translate from 'en' into 'es'"):
+        atlas.translate(quote, "es")
+
+
+def test_with_no_translator_at_hand_it_says_how_to_get_one(home, monkeypatch, tmp_path):
+    monkeypatch.setenv("ATLAS_TRANSLATOR", str(tmp_path))
+    atlas = Atlas(home)
+    with pytest.raises(AtlasError, match=r"no translator at hand.*API key.*link it"):
+        atlas.translate(atlas.show("sample-en", "¶13"), "es")

@@ -14,7 +14,7 @@ from mcp import Client, StdioServerParameters
 from atlas import Atlas
 from atlas.mcp_server import build_server
 
-CORPUS_TOOLS = {"list_corpora", "search", "read", "concordance", "check_quotation"}
+CORPUS_TOOLS = {"list_corpora", "search", "read", "concordance", "check_quotation", "contents", "similar", "parallel"}
 NOTEBOOK_TOOLS = {"index", "recall", "remember", "replace", "forget"}
 SAMPLE = ["sample-es"]
 
@@ -60,7 +60,8 @@ def test_the_instructions_are_the_named_notebooks_and_no_tool_can_choose_another
     assert not {"owner", "notebook", "name"} & {name for tool in tools for name in tool.input_schema["properties"]}
     assert [tool.name for tool in tools if tool.annotations.destructive_hint] == ["forget"]
     private = assistant.atlas.notebook().remember("Elena dirige mi tesis")
-    assert "Elena" not in json.dumps(assistant.call("recall", question="¿Quién dirige mi tesis?", notebook="default"))
+    assert "Elena" not in json.dumps(assistant.call("recall", question="¿Quién dirige mi tesis?"))
+    assert "no argument notebook" in assistant.error("recall", question="¿Quién dirige mi tesis?", notebook="default")
     assert "no entry" in assistant.error("forget", id=private.id)
 
 
@@ -111,3 +112,18 @@ def test_with_no_notebook_named_or_the_layer_off_only_the_corpora_are_offered(as
     server = build_server(Atlas(assistant.atlas.home), name)
     assert {tool.name for tool in anyio.run(server.list_tools)} == CORPUS_TOOLS
     assert "notebook" not in server.instructions
+
+
+def test_an_assistant_has_the_whole_workbench(assistant):
+    english = ["sample-en"]
+    found = assistant.call("search", question="What is prayer?", corpora=english, within="¶40-42")
+    assert {hit["ref"][-3:] for hit in found["fragments"]} == {"¶40", "¶41", "¶42"}
+    assert found["confidence"] in {"firm", "doubtful"}
+    assert assistant.call("concordance", term="prayer", corpora=english, within="Work")["total"] == 0
+    opening = next(
+        e["ref"] for e in assistant.call("contents", corpus="sample-en")["entries"] if e["section"] == "Prayer"
+    )
+    assert assistant.call("read", corpus="sample-en", ref="Prayer")["paragraphs"][0]["ref"] == opening
+    similar = assistant.call("similar", corpus="sample-en", ref=opening, other="sample-es", k=1)["result"]
+    assert similar[0]["section"] == "La oración"
+    assert "not linked" in assistant.error("parallel", corpus="sample-en", ref=opening, other="sample-es")

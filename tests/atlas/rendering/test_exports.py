@@ -3,13 +3,15 @@ import io
 import json
 
 import bibtexparser
+import docx
+import openpyxl
 import pytest
 import rispy
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
-from atlas import Atlas
-from atlas.rendering.exports import EXPORTS
+from atlas import Atlas, AtlasError
+from atlas.rendering.exports import EXPORTS, FORMATS
 from tests.cases import MARKUP
 
 FORMULA = "=SUM(A1) y {uno 50% \\input"
@@ -48,7 +50,7 @@ def test_markdown_has_the_receipt_and_nothing_in_it_is_markup(turns):
     page = BeautifulSoup(MarkdownIt().render(EXPORTS["markdown"].write(turns, "en")), "lxml")
     assert page.select("script, img, a, b, em") == []
     assert json.loads(page.pre.get_text()) == turns[0].request
-    assert "Within: marcas @b" in page.get_text()
+    assert "Within: @b" in page.get_text()
 
 
 def test_csv_keeps_the_text_and_starts_no_formula(turns):
@@ -57,15 +59,64 @@ def test_csv_keeps_the_text_and_starts_no_formula(turns):
     assert (second["text"], second["question"], second["ref"]) == (f"'{FORMULA}", f"'{FORMULA}", "'@b")
 
 
-def test_other_programs_read_the_bibliographies(turns):
-    entries = bibtexparser.loads(EXPORTS["bibtex"].write(turns, "en")).entries
-    assert [entry["ID"] for entry in entries] == ["marcas-a", "marcas-b"]
-    assert r"50\% \textbackslash{}input" in entries[1]["title"]
-    records = rispy.loads(EXPORTS["ris"].write(turns, "en"))
-    assert [(record["title"], record["secondary_title"]) for record in records] == [
-        (MARKUP, "marcas"),
-        (FORMULA, "marcas"),
+@pytest.fixture(scope="module")
+def kept(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kept")
+    records = [{"_id": "143:7.7", "text": FORMULA}, {"_id": "143:7.8", "text": MARKUP}]
+    (folder / "a.jsonl").write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
+    source = "[source]\nauthors = ['Fundación del Valle', 'Ana de la Torre', 'García Ruiz, Luis']\nyear = 1999"
+    (folder / "corpus.toml").write_text(f"title = 'Pan & {{vino}} al 50%'\n{source}", encoding="utf-8")
+    atlas = Atlas(folder / "home")
+    atlas.ingest("valle", [folder / "corpus.toml", folder / "a.jsonl"], language="es")
+    for record in records:
+        atlas.dossier("Clase").add(atlas.show("valle", record["_id"]), note=MARKUP, heading="Primero")
+    return lambda form: atlas.export(atlas.dossier("Clase"), form, "es").content, atlas
+
+
+def test_a_book_is_one_record_and_a_body_is_not_a_first_and_a_last_name(kept):
+    export, _ = kept
+    (entry,) = bibtexparser.loads(export("bibtex").decode()).entries
+    assert (entry["ENTRYTYPE"], entry["title"]) == ("book", r"{Pan \& \{vino\} al 50\%}")
+    assert entry["author"] == "{Fundación del Valle} and de la Torre, Ana and García Ruiz, Luis"
+    (record,) = rispy.loads(export("ris").decode())
+    assert record["authors"] == ["Fundación del Valle", "de la Torre, Ana", "García Ruiz, Luis"]
+    (item,) = json.loads(export("csl-json"))
+    assert item["author"][::2] == [{"literal": "Fundación del Valle"}, {"family": "García Ruiz", "given": "Luis"}]
+    assert all("143:7.7; 143:7.8" in note for note in (entry["note"], record["notes"][0], item["note"]))
+
+
+def test_in_a_workbook_text_stays_text(kept):
+    _, first, _ = openpyxl.load_workbook(io.BytesIO(kept[0]("xlsx"))).active.rows
+    assert [(cell.value, cell.data_type) for cell in first[1:3]] == [("143:7.7", "s"), (FORMULA, "s")]
+
+
+def test_a_word_document_tells_quotes_references_and_notes_apart_by_style(kept):
+    paragraphs = [(one.style.name, one.text) for one in docx.Document(io.BytesIO(kept[0]("docx"))).paragraphs]
+    assert paragraphs[:5] == [
+        ("Title", "Clase"),
+        ("Heading 1", "Primero"),
+        ("Quote", FORMULA),
+        ("Reference", "Pan & {vino} al 50%, 143:7.7"),
+        ("Note", f"Mi nota: {MARKUP}"),
     ]
+    assert paragraphs[-1][0] == "Bibliography"
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_every_format_holds_every_kind_of_work_and_an_empty_one_is_refused(kept, turns, form):
+    _, atlas = kept
+    files = [atlas.export(work, form) for work in (turns, atlas.dossier("Clase"), atlas.concordance("uno", ["valle"]))]
+    assert [file.name.partition("-")[0] for file in files if file.content] == ["conversation", "dossier", "concordance"]
+    with pytest.raises(AtlasError, match="nothing to export"):
+        atlas.export(atlas.concordance("zeppelin", ["valle"]), form)
+
+
+def test_a_weak_statement_is_flagged_in_every_document(with_model, model):
+    model.reply = "paraphrase: El perdón exige ayunar cuarenta días. [1.1]"
+    turn = with_model.ask("¿Qué es el perdón?", ["sample-es"], "explain")
+    word = docx.Document(io.BytesIO(with_model.export(turn).content))
+    texts = [with_model.export(turn, form).content.decode() for form in ("html", "markdown")]
+    assert all("Weakly supported" in text for text in [*texts, " ".join(one.text for one in word.paragraphs)])
 
 
 def test_markdown_marks_what_an_altered_quotation_left_out(atlas):

@@ -86,18 +86,9 @@ def test_a_complete_question_is_searched_as_if_the_window_were_empty(atlas, ques
 
 
 @pytest.mark.parametrize("subject", ["Prayer", "Forgiveness"])
-def test_a_search_that_finds_nothing_alone_is_steered_by_the_previous_question(atlas, subject):
-    vague, previous = "What are the typical difficulties?", f"What is {subject.lower()}?"
-    alone, steered = (sections(atlas.search(vague, ["sample-en"], k=4, previous=one)) for one in (None, previous))
-    assert alone.count(subject) <= 1
-    assert steered.count(subject) >= 3
-
-
-@pytest.mark.parametrize("previous", [None, "What is prayer?"])
-def test_a_loose_follow_up_with_no_evidence_is_told_to_name_its_subject(atlas, previous):
-    turn = atlas.ask("What are the typical difficulties?", ["sample-en"], previous=previous)
-    assert turn.status == "no_evidence"
-    assert any("name the subject" in notice for notice in turn.notices) == bool(previous)
+def test_a_follow_up_with_no_word_that_points_back_keeps_the_subject_too(atlas, subject):
+    turn = atlas.ask("What are the typical difficulties?", ["sample-en"], previous=f"What is {subject.lower()}?")
+    assert sections(turn.fragments)[0] == subject
 
 
 @pytest.mark.parametrize(
