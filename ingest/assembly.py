@@ -1,7 +1,7 @@
 """Joins a draft's lines into canonical text and gives every paragraph its reference."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from ingest.canonical import SOFT_HYPHEN, canonical
@@ -42,8 +42,8 @@ def assemble(draft: Draft, language: str, taken: Counter[str]) -> Document:
             ref = f"{ref} ({taken[ref]})"
         for run in runs:
             label = _label(name, run.page) if run.page and not block.ref else ref
-            sheet = run.page.sheet if run.page else None
-            places.append(Place(offset, offset + len(run.text.rstrip()), ref, label, canonical(block.section), sheet))
+            place = Place(offset, offset + len(run.text.rstrip()), ref, label, canonical(block.section))
+            places.append(replace(place, sheet=run.page.sheet, recognised=run.page.recognised) if run.page else place)
             offset += len(run.text)
         texts.append("".join(run.text for run in runs))
         offset += len(PARAGRAPH_BREAK)

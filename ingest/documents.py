@@ -14,7 +14,8 @@ class Place:
     """A paragraph, or the part of one that lies on a single page.
 
     `paragraph` is the paragraph's unique reference. `label` is what a quotation from here is
-    cited as: that same reference, or in a PDF the printed page.
+    cited as: that same reference, or in a PDF the printed page. `recognised` says that a machine
+    read the text from a scan, so that it may differ from the print.
     """
 
     start: int
@@ -23,6 +24,7 @@ class Place:
     label: str
     section: str = ""
     sheet: int | None = None
+    recognised: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ class Document:
         whole: list[Place] = []
         for place in self.places:
             if whole and whole[-1].paragraph == place.paragraph:
-                whole[-1] = replace(whole[-1], end=place.end)
+                whole[-1] = replace(whole[-1], end=place.end, recognised=whole[-1].recognised or place.recognised)
             else:
                 whole.append(place)
         return whole

@@ -3,9 +3,11 @@
 import codecs
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ingest import limits
 from ingest.errors import IngestError
+from ingest.progress import Progress, unreported
 from ingest.wording import Localized, say
 
 SECTION_SEPARATOR = " › "
@@ -14,8 +16,23 @@ STRUCK_MARK = "~~"
 STRUCK_TAGS = {"del", "s", "strike"}
 # By these names people and pages mean Windows' superset, whose dashes and curly quotes would be lost as controls.
 _WESTERN = re.compile(r"iso.?8859.1|latin.?1|(us-)?ascii", re.IGNORECASE)
-# One encoding serves a whole folder, which may hold UTF-8 files too: ó would become Ã³.
-_GARBLED_UTF8 = re.compile("^ï»¿|[a-z]Ã[¡-¿]|â€|Â[¡¿«]")
+_WIDE = re.compile(r"utf.?(16|32).*", re.IGNORECASE)
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class OcrOptions:
+    """With `wanted` left open, scans are recognised if Tesseract is installed. `cache` keeps each page's result."""
+
+    wanted: bool | None = None
+    language: str | None = None
+    cache: Path | None = None
+    progress: Progress = unreported
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,32 +46,33 @@ class SourceFile:
     password: str | None = field(default=None, repr=False)
     depth: int = 0
     expansion: limits.Expansion = field(default_factory=limits.Expansion, compare=False)
+    ocr: OcrOptions = OcrOptions()
 
     def text(self) -> str:
-        encoding = "cp1252" if _WESTERN.fullmatch(self.encoding or "") else self.encoding or "utf-8"
+        encoding = self._encoding()
         try:
             text = self.data.decode(encoding)
-        except LookupError as error:
-            raise IngestError(say("file.unknown_encoding", encoding=self.encoding)) from error
         except UnicodeDecodeError as error:
-            raise IngestError(
-                say(
-                    "file.undecodable",
-                    path=self.path,
-                    encoding=self.encoding or "UTF-8",
-                    byte=self.data[error.start],
-                    offset=error.start,
-                )
-            ) from error
+            where = {"byte": self.data[error.start], "offset": error.start}
+            raise IngestError(say("file.undecodable", path=self.path, encoding=encoding.upper(), **where)) from error
+        except (LookupError, ValueError) as error:
+            raise IngestError(say("file.unknown_encoding", path=self.path, encoding=encoding)) from error
         if "\0" in text:
             raise IngestError(say("file.nul", path=self.path))
-        if not codecs.lookup(encoding).name.startswith("utf") and _GARBLED_UTF8.search(text):
-            raise IngestError(say("file.garbled", path=self.path, encoding=self.encoding))
         return text.removeprefix("\ufeff")
 
     def lines(self) -> list[str]:
         """Split at line ends only: a record may hold U+2028 and the like unescaped."""
         return re.split(r"\r\n?|\n", self.text())
+
+    def _encoding(self) -> str:
+        """A file's own byte-order mark comes before `encoding`, which was named for a whole folder."""
+        if marked := next((name for mark, name in _MARKS.items() if self.data.startswith(mark)), None):
+            return marked
+        # Any bytes would pass for UTF-16, but in it every space and line end has a zero byte.
+        if not self.encoding or (_WIDE.fullmatch(self.encoding) and b"\0" not in self.data):
+            return "utf-8"
+        return "cp1252" if _WESTERN.fullmatch(self.encoding) else self.encoding
 
 
 def locked(file: SourceFile) -> IngestError:
@@ -69,6 +87,7 @@ class Page:
 
     sheet: int
     label: str
+    recognised: bool = False
 
 
 @dataclass(frozen=True, slots=True)

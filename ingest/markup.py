@@ -37,9 +37,8 @@ def parse_xml(file: SourceFile) -> Element:
 def decode_html(file: SourceFile) -> str:
     """By the byte-order mark, or else the encoding that the user or the page names, or else as UTF-8."""
     _count_tags(file)
-    _, marked = EncodingDetector.strip_byte_order_mark(file.data)
-    encoding = marked or file.encoding or EncodingDetector.find_declared_encoding(file.data, is_html=True)
-    return replace(file, encoding=encoding).text()
+    declared = EncodingDetector.find_declared_encoding(file.data, is_html=True)
+    return replace(file, encoding=file.encoding or declared).text()
 
 
 def parse_html(text: str, file: SourceFile) -> Element:

@@ -4,3 +4,7 @@ from collections.abc import Callable
 
 # Told the stage, how much of it is done, and its size (0 when unknown).
 Progress = Callable[[str, int, int], None]
+
+
+def unreported(stage: str, done: int, total: int) -> None:
+    """The progress of work that nobody watches."""

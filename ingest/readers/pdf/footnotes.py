@@ -37,6 +37,7 @@ def split_footnotes(pages: list[list[PrintedLine]]) -> tuple[list[PrintedLine], 
     for page in pages:
         foot = _foot(page, body_size, latest)
         numbers = {_number(line).translate(SUPERSCRIPT): _number(line) for line in foot}
+        page = _with_foot_in_order(page, foot)
         for above, line in zip([None, *page], page, strict=False):
             if line not in foot:
                 body.append(_with_calls(line, numbers))
@@ -48,6 +49,17 @@ def split_footnotes(pages: list[list[PrintedLine]]) -> tuple[list[PrintedLine], 
     return body, notes
 
 
+def _with_foot_in_order(page: list[PrintedLine], foot: set[PrintedLine]) -> list[PrintedLine]:
+    runs = groupby(page, key=foot.__contains__)
+    return [line for is_foot, run in runs for line in (_top_down(list(run)) if is_foot else run)]
+
+
+def _top_down(lines: list[PrintedLine]) -> list[PrintedLine]:
+    """Some programs draw the last note first. Notes that are set in columns stay in theirs."""
+    margin = min(line.x for line in lines)
+    return sorted(lines, key=lambda line: ((line.x - margin) // (_COLUMN * line.size or 1), -round(line.y)))
+
+
 def _foot(page: list[PrintedLine], body_size: float, latest: list[PrintedLine]) -> set[PrintedLine]:
     """Small print that ends a column of larger print, from its first marked line on."""
     large = [line for line in page if line.size >= _SMALL * body_size]
@@ -57,7 +69,7 @@ def _foot(page: list[PrintedLine], body_size: float, latest: list[PrintedLine]) 
     for is_small, group in groupby(page, key=lambda line: line.size < _SMALL * body_size):
         if not is_small:
             continue
-        run = list(group)
+        run = _top_down(list(group))
         column = [line for line in large if abs(line.x - run[-1].x) < _COLUMN * body_size]
         floor = min((line.y for line in column), default=float("-inf"))
         run = [line for line in run if line.y < floor - _SET_APART * line.size]

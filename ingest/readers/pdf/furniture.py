@@ -15,23 +15,24 @@ _SET_APART = 1.8  # In font sizes; the lines of a paragraph are about 1.2 apart.
 _HEADING_SIZE = 1.15
 
 
-def find_furniture(pages: list[list[PrintedLine]]) -> set[PrintedLine]:
-    """`pages` holds only the pages that have text."""
+def find_furniture(pages: list[list[PrintedLine]], labels: list[str]) -> set[PrintedLine]:
+    """`pages` holds only the pages that have text. `labels` are those that the file declares, one a sheet."""
     body_size = text_size(pages)
     notes = {line for page in pages for line in called_notes(page, body_size) if line.y < max(one.y for one in page)}
     edges = {line: apart for page in pages for line, apart in _edge_lines(page) if line not in notes}
-    same_text = Counter((line.text, _row(line)) for line in edges)
-    shapes = {(_shape(line), _row(line), line.page.sheet) for line in edges}
+    spots = {line: _spot(line, page) for page in pages for line in page if line in edges}
+    same_text = Counter((line.text, spots[line]) for line in edges)
+    shapes = {(_shape(line), spots[line], line.page.sheet) for line in edges}
     most_pages = max(2, len(pages) * 0.4)
 
     def recurs(line: PrintedLine) -> bool:
         shape = _shape(line)
         # Nearby, since the headings of two lessons have the same shape and place too.
-        seen_nearby = any((shape, _row(line), line.page.sheet + step) in shapes for step in (-2, -1, 1, 2))
+        seen_nearby = any((shape, spots[line], line.page.sheet + step) in shapes for step in (-2, -1, 1, 2))
         if _BARE_NUMBER.fullmatch(shape):
-            return line.page.label in _NUMBER.findall(line.text) or seen_nearby
+            return labels[line.page.sheet - 1] in _NUMBER.findall(line.text) or seen_nearby
         is_sentence = SENTENCE_END.search(line.text)
-        if same_text[line.text, _row(line)] >= most_pages:
+        if same_text[line.text, spots[line]] >= most_pages:
             return edges[line] or not is_sentence
         if not edges[line] or is_sentence or line.size > body_size * _HEADING_SIZE:
             return False
@@ -64,6 +65,13 @@ def _edge_lines(page: list[PrintedLine]) -> list[tuple[PrintedLine, bool]]:
 
 def _row(line: PrintedLine) -> int:
     return round(line.y)
+
+
+def _spot(line: PrintedLine, page: list[PrintedLine]) -> int | str:
+    """No two sheets lie alike on a scanner, so there only the edge can be compared."""
+    if not line.page.recognised:
+        return _row(line)
+    return "head" if 2 * sum(other.y > line.y for other in page) < len(page) - 1 else "foot"
 
 
 def _shape(line: PrintedLine) -> str:

@@ -1,22 +1,32 @@
 """The lines of a page, with where and how large each is printed."""
 
-import math
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
-from itertools import islice, pairwise
-from typing import Any
-
-from pypdf import PageObject, mult
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
 
 from ingest.drafts import Page
 from ingest.language import SENTENCE_END
 from ingest.readers.numerals import SUPERSCRIPT
-from ingest.readers.pdf.gaps import Fonts, Gap, Pen
+from ingest.readers.pdf.pdfium import Run
 
 # Raised numbers, and the marks of the notes that they turn out to call.
 _TRAILING_MARKS = re.compile(r"(?: ?(?:[⁰¹²³⁴-⁹*†‡]|\[\d+\]))+$")
-_RAISED, _OTHER_CELL = 0.2, 0.5  # In font sizes.
+_RAISED = re.compile(r"[-−+]?\d+(?:[,–-] ?\d+)*")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
+# In font sizes. A space is about 0.3.
+_RISE, _OTHER_CELL, _OTHER_LINE = 0.2, 0.5, 0.8
+_SPACE, _WIDE, _STEP_BACK = 0.15, 0.9, 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    left: float
+    right: float
+
+    def overlaps(self, other: "Gap") -> bool:
+        return self.left < other.right and other.left < self.right
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,66 +45,66 @@ class PrintedLine:
         return bool(SENTENCE_END.search(_TRAILING_MARKS.sub("", self.text[-40:])))
 
 
-def printed_lines(sheet: PageObject, page: Page, fonts: Fonts) -> list[PrintedLine]:
+def printed_lines(runs: list[Run], page: Page) -> list[PrintedLine]:
     """In drawing order."""
-    rows: list[list[PrintedLine]] = [[]]
-    pen = Pen(fonts)
-
-    def collect(text: str, transform: list[float], text_matrix: list[float], font: Any, size: float) -> None:
-        gaps = pen.gaps(text, font, size)
-        if not text:
-            return
-        _, _, c, d, x, y = mult(text_matrix, transform)
-        waiting = iter(gaps.values())
-        for index, piece in enumerate(_with_tabs(text, gaps).split("\n")):
-            if index:
-                rows.append([])
-            own = tuple(islice(waiting, piece.count("\t")))
-            rows[-1].append(PrintedLine(piece, page, x, y, round(size * math.hypot(c, d), 1), own))
-
-    # With the default width, some producers' files lose the spaces between words.
-    sheet.extract_text(space_width=200, visitor_text=collect, visitor_operand_after=pen.follow)
-    lines = [_merge(row) for row in rows if any(piece.text.strip() for piece in row)]
-    bottom, top = sorted((sheet.mediabox.bottom, sheet.mediabox.top))
-    # Converters of pictures put a label off the sheet, where no reader sees it.
-    return lines if any(bottom <= line.y <= top for line in lines) else []
+    rows: list[list[Run]] = []
+    for run in runs:
+        if rows and _goes_on(rows[-1], run):
+            rows[-1].append(run)
+        else:
+            rows.append([run])
+    return [line for row in rows if (line := _merged(row, page)).text]
 
 
-def usual_size(lines: list[PrintedLine]) -> float:
+def usual_size(printed: Iterable[PrintedLine | Run]) -> float:
     sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[line.size] += len(line.text.strip())
+    for piece in printed:
+        sizes[piece.size] += len(piece.text)
     return sizes.most_common(1)[0][0]
 
 
-def _with_tabs(text: str, gaps: dict[int, Gap]) -> str:
-    text = text.replace("\t", " ")
-    if not gaps:
-        return text
-    inked = [match.start() for match in re.finditer(r"\S", text)]
-    cuts = [0, *(inked[count] for count in gaps), len(text)]
-    return "\t".join(text[start:end] for start, end in pairwise(cuts))
+def _goes_on(row: list[Run], run: Run) -> bool:
+    last = row[-1]
+    if run.is_turned or last.is_turned:
+        return run.is_turned and last.is_turned and not run.on_new_line
+    size = max(run.size, last.size)
+    # An ornamental initial is as tall as several lines, and belongs to the first.
+    if len(row) == len(last.text) == 1 and last.size > 2 * run.size:
+        return 0 <= run.y - last.y < size and abs(run.left - last.right) < run.size
+    if min(abs(run.y - other.y) for other in (row[0], last)) > _OTHER_LINE * size:
+        return False
+    return run.left > last.right - _STEP_BACK * size or bool(_RIGHT_TO_LEFT.search(row[0].text + last.text + run.text))
 
 
-def _merge(row: list[PrintedLine]) -> PrintedLine:
+def _merged(row: list[Run], page: Page) -> PrintedLine:
     size = usual_size(row)
-    inked = [piece for piece in row if piece.text.strip()]
-    baseline = next(piece.y for piece in inked if piece.size == size)
-
-    text = ""
-    level = baseline
-    for piece in row:
-        rise = (piece.y - level) / (size or 1)
-        if piece.size < size and rise > _RAISED and piece.text.strip().isdecimal():
-            # At the start of a line it numbers a verse or a note.
-            text += f"{piece.text} " if piece is inked[0] else piece.text.translate(SUPERSCRIPT)
-        elif piece.size == size and piece.text.strip():
+    baseline = level = next(run.y for run in row if run.size == size)
+    marked: list[tuple[bool, str]] = []
+    gaps = []
+    for before, run in zip([None, *row], row, strict=False):
+        rise = (run.y - level) / (size or 1)
+        between = ""
+        if before and run.is_turned:
+            between = " " * run.spaced
+        elif before:
+            blank = max(run.left - before.right, before.left - run.right)
+            if run.left - before.right > _WIDE * size:
+                between = "\t"
+                gaps.append(Gap(before.right, run.left))
             # Neighbouring cells of a table may touch, but at different heights.
-            text += f" {piece.text}" if abs(rise) > _OTHER_CELL else piece.text
-            level = piece.y
-        else:
-            text += piece.text
-    gaps = [gap for piece in row for gap in piece.gaps]
-    # A tab before the first word only measures the way from the previous line.
-    gaps = gaps[text[: len(text) - len(text.lstrip())].count("\t") :]
-    return replace(inked[0], text=text.strip(), y=baseline, size=size, gaps=tuple(gaps))
+            elif run.spaced or blank > _SPACE * size or (run.size == size and abs(rise) > _OTHER_CELL):
+                between = " "
+        is_raised = rise > _RISE and (run.size < size or (rise <= _OTHER_CELL and not between))
+        marked += [(False, between)] if between else []
+        marked.append((is_raised and not run.is_turned, run.text))
+        level = run.y if run.size == size and not is_raised else level
+    text = ""
+    for is_raised, pieces in groupby(marked, key=lambda piece: piece[0]):
+        joined = "".join(piece for _, piece in pieces)
+        if is_raised and _RAISED.fullmatch(joined):
+            # At the start of a line it numbers a verse or a note.
+            joined = joined.translate(SUPERSCRIPT) if text else f"{joined} "
+        text += joined
+    # PDFium gives a character beyond the first 65,536 in two halves.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return PrintedLine(text.strip(), page, min(run.left for run in row), baseline, size, tuple(gaps))

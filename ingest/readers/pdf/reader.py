@@ -4,22 +4,30 @@ import io
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from pypdf import PdfReader
 
 from ingest import limits
 from ingest.drafts import Draft, Page, SourceFile, locked
 from ingest.errors import IngestError
+from ingest.language import words
+from ingest.ocr.hocr import Scan
+from ingest.ocr.tesseract import TesseractMissingError
 from ingest.readers.pdf.columns import in_reading_order
 from ingest.readers.pdf.footnotes import split_footnotes
 from ingest.readers.pdf.furniture import find_furniture
-from ingest.readers.pdf.gaps import Fonts
+from ingest.readers.pdf.line_numbers import without_line_numbers
 from ingest.readers.pdf.lines import PrintedLine, printed_lines
 from ingest.readers.pdf.outline import section_starts
 from ingest.readers.pdf.page_numbers import printed_labels
 from ingest.readers.pdf.paragraphs import paragraphs
+from ingest.readers.pdf.pdfium import Pdfium
+from ingest.readers.pdf.scans import POOR, Scanner, adds_to, is_scanned, scanned_lines
+from ingest.readers.verse import with_verse_lines
 from ingest.wording import Localized, say
 
 _UNMAPPED = re.compile("[\0\ue000-\uf8ff\ufffd]")
@@ -29,39 +37,46 @@ _IMPLAUSIBLE_WORD_LENGTH = 15
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
+@dataclass(frozen=True, slots=True)
+class _Recognition:
+    """`scans` are the sheets that were recognised. `unread` ones were not tried, and `remedy` says why."""
+
+    scans: dict[int, Scan] = field(default_factory=dict)
+    unread: list[int] = field(default_factory=list)
+    remedy: Localized | None = None
+
+
 def read_pdf(file: SourceFile) -> list[Draft]:
-    try:
-        reader = _opened(file)
-        fonts = Fonts()
-        pages = {
-            page: printed_lines(sheet, page, fonts)
-            for page, sheet in zip(_pages(reader.page_labels), reader.pages, strict=True)
-        }
-        inked = [lines for lines in pages.values() if lines]
-        furniture = find_furniture(inked) if inked else set()
-        printed = [] if "/PageLabels" in reader.root_object else printed_labels(furniture, len(pages))
-        pages = {
-            page: [replace(line, page=page) for line in lines if line not in furniture]
-            for page, lines in zip(_pages(printed) or pages, pages.values(), strict=True)
-        }
+    with opened(file) as (reader, pdf):
+        layers = [printed_lines(pdf.runs(sheet), Page(sheet, "")) for sheet in range(1, pdf.sheets + 1)]
+        recognition = _recognise(file, pdf, layers)
+        for sheet, scanned in scanned_lines(recognition.scans):
+            layers[sheet - 1] = scanned
+        pages = _bodies(reader, without_line_numbers(layers), recognition)
         if not any(pages.values()):
-            raise IngestError(say("pdf.scanned", path=file.path))
+            raise IngestError(say("pdf.scanned", path=file.path, remedy=recognition.remedy or say("ocr.found_nothing")))
         lines, notes = split_footnotes([in_reading_order(body) for body in pages.values() if body])
         sections = section_starts(reader, lines)
-    except IngestError:
+    blocks = with_verse_lines(paragraphs(lines, notes, sections))
+    return [Draft(file.name, blocks, warnings=list(_warnings(file, pages, recognition)))]
+
+
+@contextmanager
+def opened(file: SourceFile) -> Iterator[tuple[PdfReader, Pdfium]]:
+    """pypdf reads the outline and the page labels, and PDFium the pages."""
+    try:
+        reader = PdfReader(io.BytesIO(file.data))
+        # A file that only restricts printing or copying opens with no password, whatever other files need.
+        needs_password = reader.is_encrypted and not reader.decrypt("")
+        if needs_password and not _opens_with(reader, file.password):
+            raise locked(file)
+        with closing(Pdfium(file.data, file.password if needs_password else None)) as pdf:
+            limits.PDF_PAGES.check(file.path, pdf.sheets)
+            yield reader, pdf
+    except (IngestError, OSError):  # The file is in memory, so a fault of the disk is not its own.
         raise
     except Exception as error:  # A damaged file makes pypdf raise built-in errors as well as its own.
         raise IngestError(say("pdf.corrupt", path=file.path, cause=error)) from error
-    return [Draft(file.name, paragraphs(lines, notes, sections), warnings=list(_warnings(file, pages)))]
-
-
-def _opened(file: SourceFile) -> PdfReader:
-    reader = PdfReader(io.BytesIO(file.data))
-    # A file that only restricts printing or copying opens with no password, whatever other files need.
-    if reader.is_encrypted and not (reader.decrypt("") or _opens_with(reader, file.password)):
-        raise locked(file)
-    limits.PDF_PAGES.check(file.path, len(reader.pages))
-    return reader
 
 
 def _opens_with(reader: PdfReader, password: str | None) -> bool:
@@ -71,24 +86,64 @@ def _opens_with(reader: PdfReader, password: str | None) -> bool:
         return False
 
 
-def _pages(labels: list[str]) -> list[Page]:
-    uses = Counter(labels)
-    return [
-        Page(sheet, label if uses[label] == 1 else f"{label} [sheet {sheet}]".strip())
-        for sheet, label in enumerate(labels, 1)
+def _recognise(file: SourceFile, pdf: Pdfium, layers: list[list[PrintedLine]]) -> _Recognition:
+    texts = {sheet: " ".join(line.text for line in lines) for sheet, lines in enumerate(layers, 1)}
+    sheets = [sheet for sheet, text in texts.items() if is_scanned(pdf, sheet, len(text))]
+    if not sheets:
+        return _Recognition()
+    if file.ocr.wanted is False:
+        return _Recognition(unread=sheets, remedy=say("ocr.switched_off"))
+    known = " ".join(text[:500] for sheet, text in texts.items() if sheet not in sheets)
+    try:
+        scans = Scanner(pdf, file.data, file.ocr).read(sheets, known.strip())
+    except IngestError as error:
+        if file.ocr.wanted or not isinstance(error, TesseractMissingError):
+            raise IngestError(say("pdf.not_recognised", path=file.path, remedy=error.localized)) from error
+        return _Recognition(unread=sheets, remedy=error.localized)
+    return _Recognition({sheet: scan for sheet, scan in scans.items() if adds_to(scan, len(texts[sheet]))})
+
+
+def _bodies(
+    reader: PdfReader, sheets: list[list[PrintedLine]], recognition: _Recognition
+) -> dict[Page, list[PrintedLine]]:
+    """Each page under its label, without its running headers and its number."""
+    labels = dict(enumerate(reader.page_labels, 1)) if "/PageLabels" in reader.root_object else {}
+    declared = [labels.get(sheet, str(sheet)) for sheet in range(1, len(sheets) + 1)]
+    inked = [lines for lines in sheets if lines]
+    furniture = find_furniture(inked, declared) if inked else set()
+    printed = declared if labels else printed_labels(furniture, len(sheets)) or declared
+    uses = Counter(printed)
+    pages = [
+        Page(sheet, label if uses[label] == 1 else f"{label} [sheet {sheet}]".strip(), sheet in recognition.scans)
+        for sheet, label in enumerate(printed, 1)
     ]
+    return {
+        page: [replace(line, page=page) for line in lines if line not in furniture]
+        for page, lines in zip(pages, sheets, strict=True)
+    }
 
 
-def _warnings(file: SourceFile, pages: dict[Page, list[PrintedLine]]) -> Iterable[Localized]:
+def _warnings(file: SourceFile, pages: dict[Page, list[PrintedLine]], recognition: _Recognition) -> Iterator[Localized]:
     texts = {page: " ".join(line.text for line in lines) for page, lines in pages.items()}
+    unread = [page for page in pages if page.sheet in recognition.unread]
     faults = {
-        say("pdf.no_text"): [page for page, text in texts.items() if not text],
+        say("pdf.no_text"): [page for page, text in texts.items() if not text and page not in unread],
         say("pdf.unmapped"): [page for page, text in texts.items() if _UNMAPPED.search(text)],
         say("pdf.run_together"): [
-            page for page, text in texts.items() if len(text) > _IMPLAUSIBLE_WORD_LENGTH * (len(text.split()) + 10)
+            page for page, text in texts.items() if len(text) > _IMPLAUSIBLE_WORD_LENGTH * (len(words(text)) + 10)
         ],
+        say("pdf.recognised"): [page for page in pages if page.recognised],
+        say("pdf.poor"): [page for page in pages if page.recognised and recognition.scans[page.sheet].confidence < POOR],
     }
     for fault, where in faults.items():
         if where:
-            labels = ", ".join(page.label for page in where)
-            yield say("pdf.on_page" if len(where) == 1 else "pdf.on_pages", path=file.path, pages=labels, fault=fault)
+            yield _on_pages(file, where, fault)
+    if unread:
+        on_pages = _on_pages(file, unread, say("pdf.unread"))
+        yield say("pdf.with_remedy", warning=on_pages, remedy=recognition.remedy)
+
+
+def _on_pages(file: SourceFile, pages: list[Page], fault: Localized) -> Localized:
+    runs = [[page.label for _, page in run] for _, run in groupby(enumerate(pages), lambda at: at[1].sheet - at[0])]
+    labels = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
+    return say("pdf.on_page" if len(pages) == 1 else "pdf.on_pages", path=file.path, pages=labels, fault=fault)

@@ -1,0 +1,1 @@
+"""Recognises the text of scanned pages with Tesseract."""

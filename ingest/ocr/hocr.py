@@ -1,0 +1,71 @@
+"""Reads hOCR, the form in which Tesseract gives a page's lines and words."""
+
+import re
+from dataclasses import dataclass
+
+from lxml import etree
+
+from ingest.markup import Element
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """The box is left, top, right and bottom, in points from the top left corner. `confidence` is up to 100."""
+
+    text: str
+    box: tuple[float, float, float, float]
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class ScannedLine:
+    """`size` is the height of its letters from descender to ascender."""
+
+    words: list[Word]
+    baseline: float
+    size: float
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    width: float
+    height: float
+    lines: list[ScannedLine]
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for line in self.lines for word in line.words]
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @property
+    def confidence(self) -> float:
+        letters = sum(len(word.text) for word in self.words)
+        return sum(word.confidence * len(word.text) for word in self.words) / (letters or 1)
+
+
+def parse_hocr(data: bytes) -> Scan:
+    root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True))
+    (page,) = root.iterfind(".//*[@class='ocr_page']")
+    scale = 72 / _numbers(page, "scan_res")[0]
+    lines: dict[Element, list[Word]] = {}
+    for word in page.iterfind(".//*[@class='ocrx_word']"):
+        if text := "".join(word.itertext()).strip():
+            left, top, right, bottom = (number * scale for number in _numbers(word, "bbox"))
+            lines.setdefault(word.getparent(), []).append(Word(text, (left, top, right, bottom), *_numbers(word, "x_wconf")))
+    *_, width, height = _numbers(page, "bbox")
+    return Scan(width * scale, height * scale, [_line(line, words, scale) for line, words in lines.items()])
+
+
+def _line(line: Element, words: list[Word], scale: float) -> ScannedLine:
+    _, top, _, bottom = _numbers(line, "bbox")
+    *_, offset = _numbers(line, "baseline") or [0]
+    size, *_ = _numbers(line, "x_size") or [bottom - top]
+    return ScannedLine(words, (bottom + offset) * scale, size * scale)
+
+
+def _numbers(element: Element, name: str) -> list[float]:
+    stated = re.search(rf"\b{name} ([^;]+)", element.get("title"))
+    return list(map(float, stated[1].split())) if stated else []
