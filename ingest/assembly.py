@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from ingest.canonical import SOFT_HYPHEN, canonical
 from ingest.documents import Document, Place
 from ingest.drafts import Draft, Line, Page
-from ingest.hyphens import Spelling
+from ingest.hyphenation import Spelling
 
 PARAGRAPH_BREAK = "\n\n"
 

@@ -1,5 +1,6 @@
 """From a name and some paths to a corpus's documents."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -8,20 +9,20 @@ from pathlib import Path
 from typing import TypeVar
 
 from corpora import Archive, Manifest, Source, catalog, read_manifest
-from ingest.archive import download, verified_members
 from ingest.assembly import assemble
 from ingest.canonical import canonical
+from ingest.discovery import MANIFEST_NAME, Discovery
 from ingest.documents import Document
-from ingest.drafts import Draft
-from ingest.errors import IngestError
-from ingest.files import SUFFIXES, read_files
-from ingest.finding import MANIFEST_NAME, Finding
+from ingest.downloads import download, verified_members
+from ingest.drafts import Draft, OcrOptions
+from ingest.errors import IngestError, UnreadableFilesError, one_a_line
+from ingest.files import SUFFIXES, Original, ReadFiles, read_files
 from ingest.language import detect_language
-from ingest.own_references import with_references
 from ingest.paths import as_typed, on_disk, shown
 from ingest.progress import Progress
 from ingest.readers.ucdm import read_ucdm
 from ingest.readers.urantia import read_urantia
+from ingest.references import with_references
 from ingest.wording import Localized, say
 
 _BOOK_READERS = {"urantia": read_urantia, "ucdm": read_ucdm}
@@ -31,7 +32,7 @@ _Where = TypeVar("_Where", Path, str)
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
-    """A corpus as read, before it is indexed."""
+    """A corpus as read, before it is indexed. `originals` has the file of each document that came from a PDF."""
 
     name: str
     title: str
@@ -45,6 +46,7 @@ class Corpus:
     warnings: list[Localized]
     places: dict[str, str] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
+    originals: dict[str, Original] = field(default_factory=dict)
 
 
 def read_corpus(
@@ -56,30 +58,39 @@ def read_corpus(
     language: str | None = None,
     encoding: str | None = None,
     password: str | None = None,
+    ocr: bool | None = None,
+    ocr_cache: Path | None = None,
+    skip_unreadable: bool = False,
 ) -> Corpus:
-    """`password` opens the PDFs and zip archives that need one."""
+    """`password` opens the PDFs and zip archives that need one.
+
+    With `ocr` left open, scanned pages are recognised if Tesseract is installed; with True it has to be. Each page's
+    result is kept under `ocr_cache`. With `skip_unreadable`, a bad file gives a warning instead of an error.
+    """
     stated, paths = _manifest_and_paths(name, _existing(paths))
-    finding = Finding(SUFFIXES, password and as_typed(password))
+    found = Discovery(SUFFIXES, password and as_typed(password))
     if not (stated and stated.archive):
         for path in paths:
-            finding.add(path)
-    zipped = _only(list(finding.manifests))
-    manifest = stated or (finding.manifests[zipped] if zipped else Manifest())
+            found.add(path)
+    zipped = _only(list(found.manifests))
+    manifest = stated or (found.manifests[zipped] if zipped else Manifest())
     language = language or manifest.language
     if language and not re.fullmatch(r"[a-zA-Z]{2}([-_][a-zA-Z]+)?", language):
         raise IngestError(say("corpus.language", language=language))
+    language = language and language[:2].lower()
 
-    warnings = finding.warnings
-    pattern = manifest.reference_pattern
     if manifest.archive:
-        book = _read_archive(manifest.archive, paths, downloads, progress)
-        drafts = [with_references(draft, pattern) for draft in book]
+        read = ReadFiles(_read_archive(manifest.archive, paths, downloads, progress))
     else:
-        drafts = read_files(list(finding.files.values()), encoding or manifest.encoding, pattern, progress)
-    if pattern and not any(block.ref for draft in drafts for block in draft.blocks):
-        raise IngestError(say("manifest.pattern", pattern=pattern.pattern))
+        options = OcrOptions(ocr, language, ocr_cache, progress)
+        read = read_files(list(found.files.values()), encoding or manifest.encoding, options, progress)
+    faults = found.faults + read.faults
+    if faults and not (read.drafts and skip_unreadable):
+        raise UnreadableFilesError(faults) if read.drafts else IngestError(one_a_line(faults))
+    warnings = [*(say("files.skipped", fault=fault) for fault in faults), *found.warnings]
+    drafts = with_references(read.drafts, manifest.reference_pattern)
 
-    language = language[:2].lower() if language else detect_language(_sample(drafts))
+    language = language or detect_language(_sample(drafts))
     taken: Counter[str] = Counter()
     documents = [document for draft in drafts if (document := assemble(draft, language, taken)).text]
     if repeated := _repeated(Counter(document.name for document in documents)):
@@ -101,6 +112,7 @@ def read_corpus(
         [Localized(en=canonical(warning.en), es=canonical(warning.es)) for warning in warnings],
         manifest.places,
         manifest.names,
+        read.originals,
     )
 
 
@@ -111,7 +123,7 @@ def _manifest_and_paths(name: str, paths: Sequence[Path]) -> tuple[Manifest | No
     if not paths:
         raise IngestError(say("corpus.unknown", name=name, known=", ".join(known)))
     given = [path for path in paths if path.suffix.lower() == ".toml"]
-    manifests = given or [path / MANIFEST_NAME for path in paths if (path / MANIFEST_NAME).is_file()]
+    manifests = given or [path / MANIFEST_NAME for path in paths if os.path.lexists(path / MANIFEST_NAME)]
     if not (source := _only(manifests)):
         return None, paths
     manifest = read_manifest(source)
@@ -129,9 +141,8 @@ def _only(manifests: list[_Where]) -> _Where | None:
 
 def _existing(paths: Sequence[Path]) -> list[Path]:
     found = list(map(on_disk, paths))
-    for path in found:
-        if not path.exists():
-            raise IngestError(say("file.missing", path=shown(path)))
+    if missing := [say("file.missing", path=shown(path)) for path in found if not os.path.lexists(path)]:
+        raise IngestError(one_a_line(missing))
     return found
 
 

@@ -1,26 +1,27 @@
 """Gives each of a user's files its name and its reader."""
 
-import re
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from ingest import limits
 from ingest.canonical import canonical
-from ingest.drafts import Draft, SourceFile
+from ingest.discovery import ZIP, FoundFile
+from ingest.drafts import Draft, OcrOptions, SourceFile
 from ingest.errors import IngestError
-from ingest.finding import ZIP, FoundFile
-from ingest.own_references import with_references
 from ingest.progress import Progress
 from ingest.readers.docx import read_docx
 from ingest.readers.epub import read_epub
 from ingest.readers.html import read_html
 from ingest.readers.jsonl import read_jsonl
 from ingest.readers.markdown import read_markdown
+from ingest.readers.odt import read_odt
 from ingest.readers.pdf import read_pdf
+from ingest.readers.rtf import read_rtf
 from ingest.readers.text import read_text
-from ingest.wording import say
+from ingest.wording import Localized, say
 
 READERS: dict[str, Callable[[SourceFile], list[Draft]]] = {
     ".txt": read_text,
@@ -29,6 +30,8 @@ READERS: dict[str, Callable[[SourceFile], list[Draft]]] = {
     ".pdf": read_pdf,
     ".epub": read_epub,
     ".docx": read_docx,
+    ".odt": read_odt,
+    ".rtf": read_rtf,
     ".html": read_html,
     ".htm": read_html,
     ".xhtml": read_html,
@@ -37,17 +40,44 @@ READERS: dict[str, Callable[[SourceFile], list[Draft]]] = {
 SUFFIXES = (*READERS, ZIP)
 
 
-def read_files(
-    files: Sequence[FoundFile], encoding: str | None, references: re.Pattern[str] | None, progress: Progress
-) -> list[Draft]:
-    drafts: list[Draft] = []
+@dataclass(frozen=True, slots=True)
+class Original:
+    """The PDF that a document came from. Its bytes are fetched when wanted, since a shelf may not fit in memory."""
+
+    sha256: str
+    _file: FoundFile
+
+    def read(self) -> bytes:
+        data = self._file.load().data
+        if hashlib.sha256(data).hexdigest() != self.sha256:
+            raise IngestError(say("files.changed", path=self._file.path))
+        return data
+
+
+@dataclass(frozen=True, slots=True)
+class ReadFiles:
+    """`originals` are by document. `faults` has one message for each file that could not be read."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    originals: dict[str, Original] = field(default_factory=dict)
+    faults: list[Localized] = field(default_factory=list)
+
+
+def read_files(files: Sequence[FoundFile], encoding: str | None, ocr: OcrOptions, progress: Progress) -> ReadFiles:
+    read = ReadFiles()
     for done, (file, name) in enumerate(zip(files, _names(files), strict=True)):
         progress("Reading", done, len(files))
-        source = replace(file.load(), name=name, encoding=encoding)
-        read = [with_references(draft, references) for draft in (READERS[file.suffix](source) if source.data else [])]
-        _check(file.path, read)
-        drafts += read
-    return drafts
+        try:
+            source = replace(file.load(), name=name, encoding=encoding, ocr=ocr)
+            drafts = READERS[file.suffix](source) if source.data else []
+            _check(file.path, drafts)
+        except IngestError as error:
+            read.faults.append(error.localized)
+            continue
+        read.drafts.extend(drafts)
+        if file.suffix == ".pdf":
+            read.originals[name] = Original(hashlib.sha256(source.data).hexdigest(), file)
+    return read
 
 
 def _names(files: Sequence[FoundFile]) -> Iterator[str]:

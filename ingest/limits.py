@@ -21,7 +21,7 @@ class Limit:
 
 
 _MB = 1_000_000
-_WITH_PICTURES = (".pdf", ".epub", ".docx", ".zip")
+_WITH_PICTURES = (".pdf", ".epub", ".docx", ".odt", ".rtf", ".zip")
 
 FILE_BYTES = Limit(500, "file_bytes", _MB)
 TEXT_BYTES = Limit(100, "text_bytes", _MB)

@@ -19,6 +19,7 @@ _DECLARATIONS = re.compile(r"<!DOCTYPE[^\[<>]*\[(?:[^\]]|\](?!\s*>))*+(?:\]\s*>)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 # Browsers read on past these; libxml2 would leave the rest outside the page.
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_HIDING_TAG = re.compile(r"<(/?)(script|style|title|textarea|noscript|template|iframe)(?=[\s>])[^<>]*>", re.IGNORECASE)
 
 
 def parse_xml(file: SourceFile) -> Element:
@@ -43,7 +44,7 @@ def decode_html(file: SourceFile) -> str:
 
 def parse_html(text: str, file: SourceFile) -> Element:
     """XHTML too, since much that is so named is not well formed."""
-    text = _DECLARATIONS.sub("", text)
+    text = _DECLARATIONS.sub("", with_open_comment_shown(text))
     text = _PAGE_END.sub("", _CDATA.sub(lambda match: escape(match[1]), text))
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
@@ -52,10 +53,16 @@ def parse_html(text: str, file: SourceFile) -> Element:
     return etree.Element("html") if root is None else root
 
 
-def entity_warnings(text: str, file: SourceFile) -> list[Localized]:
-    if "<!ENTITY" not in text:
-        return []
-    return [say("markup.entities_kept", path=file.path)]
+def with_open_comment_shown(text: str) -> str:
+    """A comment that is never closed would hide all that follows it."""
+    closed, end, rest = text.rpartition("-->")
+    return closed + end + rest.replace("<!--", "&lt;!--")
+
+
+def html_warnings(text: str, file: SourceFile) -> list[Localized]:
+    warnings = [say("markup.entities_kept", path=file.path)] if "<!ENTITY" in text else []
+    is_open = {found[2].lower(): not found[1] for found in _HIDING_TAG.finditer(text) if not found[0].endswith("/>")}
+    return warnings + [say("markup.unclosed", path=file.path, tag=tag) for tag in is_open if is_open[tag]]
 
 
 def _count_tags(file: SourceFile) -> None:

@@ -53,7 +53,9 @@ def page_image(
     marks = Image.new("RGB", image.size, "white")
     pen = ImageDraw.Draw(marks)
     for left, top, right, bottom in _joined(_quoted_boxes(pieces, quoted)):
-        pen.rectangle((left * image.width - 1, top * image.height, right * image.width + 1, bottom * image.height), _MARKER)
+        pen.rectangle(
+            (left * image.width - 1, top * image.height, right * image.width + 1, bottom * image.height), _MARKER
+        )
     png = io.BytesIO()
     ImageChops.multiply(image, marks).save(png, "PNG", compress_level=3)
     return png.getvalue()
@@ -101,7 +103,10 @@ def _places(wanted: str, page: str) -> list[range]:
     return [
         *(range(shared.b - place.stop, shared.b - place.start) for place in before),
         range(shared.b, end),
-        *(range(end + place.start, end + place.stop) for place in _followed(wanted[shared.a + shared.size :], page[end:])),
+        *(
+            range(end + place.start, end + place.stop)
+            for place in _followed(wanted[shared.a + shared.size :], page[end:])
+        ),
     ]
 
 

@@ -1,5 +1,6 @@
 """File names that mean the same under any locale, and however a system composes their accents."""
 
+import os
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
@@ -14,9 +15,13 @@ def shown(path: str | Path) -> str:
     return unicodedata.normalize("NFC", as_typed(path))
 
 
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises where it may not look)
+
+
 def on_disk(path: Path) -> Path:
     """`path` as the file system spells it, which a manifest written elsewhere cannot know."""
-    if path.exists() or path.parent == path:
+    if os.path.lexists(path) or path.parent == path:
         return path
     folder = on_disk(path.parent)
     with suppress(OSError):

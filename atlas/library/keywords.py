@@ -1,16 +1,17 @@
 """An edition's BM25 index."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from atlas.library.bm25 import K1, Postings, idf
-from ingest.language import search_keys, words
+from atlas.library.bm25 import K1, Postings, any_of, idf
+from ingest.language import fold_accents, search_keys, words
 
 _SHORTEST_COGNATE = 5
 
@@ -41,9 +42,23 @@ class Keywords:
 
     def postings(self, word: str) -> Postings:
         # An older index holds a word with combining marks in pieces, of which the longest stands for it.
-        forms = (word, max(re.split(r"\W", word), key=len))
-        keys = (key for form in forms for key in search_keys(form, self._language))
-        return self.postings_of_key(next((key for key in keys if key in self._index.vocab_dict), ""))
+        forms = (word, word.casefold(), max(re.split(r"\W", word), key=len))
+        for key in (key for form in forms for key in search_keys(form, self._language)):
+            if older := self._older_keys.get(key):
+                return any_of([(self.postings_of_key(one), 1.0) for one in (key, *older)], self.passages)
+            if key in self._index.vocab_dict:
+                return self.postings_of_key(key)
+        return self.postings_of_key("")
+
+    @cached_property
+    def _older_keys(self) -> dict[str, list[str]]:
+        """By today's key. An older index holds a Chinese clause as one word, and Hebrew with its points."""
+        older = defaultdict(list)
+        for stored in (key for key in self._index.vocab_dict if not key.isascii()):
+            if (parts := words(fold_accents(stored))) != [stored]:
+                for key in {key for part in parts for key in search_keys(part, self._language)}:
+                    older[key].append(stored)
+        return older
 
     def postings_of_key(self, key: str) -> Postings:
         """Read from the library's sparse matrix, so that the cost follows the word's uses and not the corpus's size."""

@@ -14,6 +14,10 @@ from ingest.drafts import SECTION_SEPARATOR
 from ingest.language import fold_accents
 
 _RANGE_MARK = re.compile(r"(?<=[\w\]])(?: ?[-–] ?| (?:to|a|al) )")
+_CITED_VERSE = re.compile(r"(.+) \d+:\d+")
+_SHORT_VERSE = re.compile(
+    r"(?P<book>(?:\d ?)?[^\W\d]{2}\D*?)\.? ?(?P<numbers>\d+(?:[,.:] ?\d+)?(?:[-–]\d+(?:[,.:]\d+)?)?)"
+)
 _HEADING_NUMBER = re.compile(r"^\w{1,4}\. ")
 
 
@@ -46,7 +50,7 @@ class References:
     def look_up(self, ref: str) -> list[int]:
         """Every place that `ref` could mean; none if it is no reference here."""
         ways = {
-            "ref": (self._named, self._range, self._loose, self._page_with_section, self._titled),
+            "ref": (self._named, self._range, self._loose, self._page_with_section, self._titled, self._verse),
             "heading": (self._headed,),
             "page": (self._on_printed_page,),
         }
@@ -132,7 +136,7 @@ class References:
         return under
 
     def _loose(self, ref: str) -> list[int]:
-        """Punctuation and case aside: the whole reference, or its start (`1:0`), or its end (`p. 3`)."""
+        """Punctuation, case and accents aside: the whole reference, or its start (`1:0`), or its end (`p. 3`)."""
         wanted = _parts(ref)
         if not wanted:
             return []
@@ -151,6 +155,23 @@ class References:
     @cached_property
     def _label_parts(self) -> list[tuple[list[str], list[str]]]:
         return [(_parts(at.place.label), _parts(at.place.paragraph)) for at in self.places]
+
+    def _verse(self, ref: str) -> list[int]:
+        """Scripture as it is also written: `Prov. 1,2-4`. A shortened name must fit one book alone."""
+        if not (found := _SHORT_VERSE.fullmatch(ref)):
+            return []
+        short = "".join(_parts(found["book"]))
+        books = [book for key, book in self._books.items() if key.startswith(short)]
+        if not (book := self._books.get(short) or (len(books) == 1 and books[0])):
+            return []
+        whole = f"{book} {re.sub(r'[,.] ?', ':', found['numbers'])}"
+        return self._loose(whole) or self._range(whole)
+
+    @cached_property
+    def _books(self) -> dict[str, str]:
+        """The names that verses are cited under, by their letters and digits."""
+        verses = (_CITED_VERSE.fullmatch(at.place.paragraph) for at in self.places)
+        return {"".join(_parts(book)): book for book in {verse[1] for verse in verses if verse}}
 
     def _range(self, ref: str) -> list[int]:
         for mark in _RANGE_MARK.finditer(ref):
@@ -181,4 +202,4 @@ def _endings(first: str, last: str) -> list[str]:
 
 def _parts(ref: str) -> list[str]:
     """A comma or a dash between numbers is kept: 1,2 and 1-2 are not ways to write 1:2."""
-    return re.findall(r"\d+|[^\W\d]+|(?<=\d)[,;–-](?= ?\d)", ref.casefold())
+    return re.findall(r"\d+|[^\W\d]+|(?<=\d)[,;–-](?= ?\d)", fold_accents(ref))

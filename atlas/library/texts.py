@@ -18,7 +18,7 @@ _SCHEMA = """
 CREATE TABLE documents (name TEXT PRIMARY KEY, title TEXT NOT NULL, text TEXT NOT NULL);
 CREATE TABLE places (
     document TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL,
-    paragraph TEXT NOT NULL, label TEXT NOT NULL, section TEXT NOT NULL, sheet INTEGER
+    paragraph TEXT NOT NULL, label TEXT NOT NULL, section TEXT NOT NULL, sheet INTEGER, recognised INTEGER NOT NULL
 );
 CREATE INDEX places_by_document ON places (document);
 CREATE TABLE passages (
@@ -27,7 +27,6 @@ CREATE TABLE passages (
 );
 CREATE INDEX passages_by_document ON passages (document);
 """
-_PLACE_COLUMNS = "start, stop, paragraph, label, section, sheet"
 _KEPT_DOCUMENTS = 1024
 
 
@@ -36,13 +35,22 @@ def write_texts(path: Path, documents: Sequence[Document], passages: Iterable[Pa
         database.executescript(_SCHEMA)
         database.executemany("INSERT INTO documents VALUES (?, ?, ?)", ((d.name, d.title, d.text) for d in documents))
         database.executemany(
-            "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?)",
-            ((d.name, p.start, p.end, p.paragraph, p.label, p.section, p.sheet) for d in documents for p in d.places),
+            "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (d.name, p.start, p.end, p.paragraph, p.label, p.section, p.sheet, p.recognised)
+                for d in documents
+                for p in d.places
+            ),
         )
         database.executemany(
             "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
             ((number, p.document, p.start, p.end, p.heading) for number, p in enumerate(passages)),
         )
+
+
+def _place(row: Sequence[Any]) -> Place:
+    """Editions from before scans were read lack the last column."""
+    return Place(row[1], row[2], row[3], row[4], row[5], row[6], any(row[7:]))
 
 
 class Texts:
@@ -84,8 +92,8 @@ class Texts:
         return self._unplaced(passage.document).text[passage.start : passage.end]
 
     def places(self) -> list[Located]:
-        rows = self._rows(f"SELECT document, {_PLACE_COLUMNS} FROM places ORDER BY rowid")
-        return [Located(document, Place(*place)) for document, *place in rows]
+        rows = self._rows("SELECT * FROM places ORDER BY rowid")
+        return [Located(row[0], _place(row)) for row in rows]
 
     def _read_unplaced(self, name: str) -> Document:
         found = self._rows("SELECT title, text FROM documents WHERE name = ?", name)
@@ -95,8 +103,8 @@ class Texts:
         return Document(name, title, text, ())
 
     def _read_document(self, name: str) -> Document:
-        places = self._rows(f"SELECT {_PLACE_COLUMNS} FROM places WHERE document = ? ORDER BY rowid", name)
-        return replace(self._unplaced(name), places=tuple(Place(*place) for place in places))
+        places = self._rows("SELECT * FROM places WHERE document = ? ORDER BY rowid", name)
+        return replace(self._unplaced(name), places=tuple(map(_place, places)))
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         # A connection a query, because the app asks from many threads.

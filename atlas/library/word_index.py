@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from ingest import Document, Span
 from ingest.assembly import PARAGRAPH_BREAK
-from ingest.language import split_words
+from ingest.language import fold_accents, is_typed_plain, split_words
 
 Integers = NDArray[np.intp]
 
@@ -33,6 +34,16 @@ class WordIndex:
         self.ids = np.array([self.id_of[spelling.casefold()] for spelling in spellings], dtype=np.intp)[spelled]
         breaks = np.cumsum([len(paragraph) + len(PARAGRAPH_BREAK) for paragraph in self.text.split(PARAGRAPH_BREAK)])
         self.paragraphs = np.searchsorted(breaks, self.starts, side="right")
+
+    def forms_of(self, word: str) -> NDArray[np.bool_]:
+        """For each form, whether it is that word. Greek or Hebrew typed plain is also the word with any marks."""
+        if is_typed_plain(word):
+            return np.asarray(self._plain_forms == word.casefold())
+        return np.asarray(np.arange(len(self.forms)) == self.id_of.get(word.casefold(), -1))
+
+    @cached_property
+    def _plain_forms(self) -> NDArray[np.object_]:
+        return np.array(list(map(fold_accents, self.forms)), dtype=object)
 
     def inside(self, spans: Mapping[str, Sequence[Span]] | None) -> NDArray[np.bool_]:
         """For each word, whether it lies in those spans of its document; all do if there are none."""

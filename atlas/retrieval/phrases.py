@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import regex
 
 from ingest import canonical
-from ingest.language import WORD
+from ingest.language import WORD, fold_accents, is_typed_plain
+from ingest.language.words import BEFORE_A_CALL, POINTS, RAISED_DIGITS, UNSPACED
 
 _QUOTATION_MARKS = "'\"‘’‚‛“”„‟«»‹›ʼ´`′″"
 _DASHES = "\\-‐‑‒–—―−"
@@ -14,7 +16,16 @@ _MARK, _DASH, ELLIPSIS = f"[{_QUOTATION_MARKS}]", f"[{_DASHES}]+", r"(?:…|\.(?
 _TOKEN = regex.compile(rf"(?P<ellipsis>{ELLIPSIS})|(?P<dash>{_DASH})|(?P<mark>{_MARK})|(?P<word>{WORD.pattern})|\S")
 _PATTERNS = {"ellipsis": ELLIPSIS, "dash": _DASH, "mark": _MARK}
 # Whoever quotes adds the enclosing marks, and closes the sentence where the quotation stops.
-_EDGES = " .,;:…" + _QUOTATION_MARKS
+_EDGES = " .,;:…。、，「」『』।" + _QUOTATION_MARKS
+_GREEK = [*range(0x370, 0x400), *range(0x1F00, 0x2000)]
+_POINTS = f"\u0300-\u036f{POINTS}"
+_IN_A_WORD = rf"(?:[^\W_{UNSPACED}]|[{_POINTS}])"
+_OPENING = rf"(?<!{_IN_A_WORD})(?<!\w[-‐‑])(?<!\d[.,](?=\d))"
+_CALL = rf"(?:{BEFORE_A_CALL}|(?<!\w))[{RAISED_DIGITS}]"
+_CLOSING = rf"(?:(?={_CALL})|(?!{_IN_A_WORD}|['’]t\b|(?<=\d)[.,]\d))"
+# A letter in brackets is a mark only where it touches the word before it: in `said [I] am` an editor supplied it.
+_NOTE_MARKS = rf"(?: ?\[\d+\]|(?<=\S)(?:\[(?:[a-z]|[ivx]+|[*†‡§]+)\]|[*†‡])|{_CALL}+)*?"
+_VERSE_BREAK = re.compile(r"/+\s|(?<=[\s/])/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,21 +54,35 @@ def bare(wording: str) -> str:
 
 
 def phrase_pattern(wording: str) -> str:
-    """Matches whole words only: not `possible` in `impossible`, `violent` in `non-violent` or `1` in `1,000`."""
-    parts = tokens(wording)
-    pattern = "".join(
-        ("" if index == 0 else r"\s+" if token.is_word and parts[index - 1].is_word else r"\s*")
-        + _pattern(token, wording)
-        for index, token in enumerate(parts)
-    )
-    opening = r"(?<![^\W_])(?<!\w[-‐‑])(?<!\d[.,](?=\d))" if parts[0].is_word else ""
-    closing = r"(?![^\W_]|['’]t\b|(?<=\d)[.,]\d)" if parts[-1].is_word else ""
-    return opening + pattern + closing
+    """Matches whole words only: not `possible` in `impossible`, `violent` in `non-violent` or `1` in `1,000`.
+
+    The source may have a note's mark where the wording has none, and a line's end where it has ` / `.
+    """
+    parts, is_plain = tokens(wording), is_typed_plain(wording)
+    pieces = [_OPENING] if _needs_a_boundary(parts[0], wording) else []
+    for before, token in zip([None, *parts], parts, strict=False):
+        if before:
+            is_spaced = all(_needs_a_boundary(one, wording) for one in (before, token)) and before.end < token.start
+            pieces.append(_NOTE_MARKS + (r"[\s\u05be]+" if is_spaced else r"\s*"))
+        if token.key == "/" and before and token is not parts[-1] and _VERSE_BREAK.match(wording, token.start):
+            pieces.append(r"(?:/|(?<=\s))")
+        elif token.is_word:
+            # Not the key, because lower-casing can change a word's length, as it does to İ.
+            word = wording[token.start : token.end]
+            pieces.append("".join(map(_with_any_marks, word)) if is_plain else re.escape(word))
+        else:
+            pieces.append(token.key)
+    return "".join(pieces) + (_CLOSING if _needs_a_boundary(parts[-1], wording) else "")
 
 
-def _pattern(token: Token, wording: str) -> str:
-    # Not the key, because lower-casing can change a word's length, as it does to İ.
-    return re.escape(wording[token.start : token.end]) if token.is_word else token.key
+def _needs_a_boundary(token: Token, wording: str) -> bool:
+    return token.is_word and bool(re.match(f"[^{UNSPACED}]", wording[token.start]))
+
+
+@cache
+def _with_any_marks(letter: str) -> str:
+    accented = "".join(other for other in map(chr, _GREEK) if fold_accents(other) == letter.casefold())
+    return f"[{re.escape(letter)}{accented}][{_POINTS}]*" if is_typed_plain(letter) else re.escape(letter)
 
 
 def find_phrase(wording: str, text: str) -> re.Match[str] | None:

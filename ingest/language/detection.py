@@ -9,6 +9,8 @@ from ingest.language.words import words
 
 # Languages that have a stemmer. Leaving out their close relatives keeps short samples right.
 STEMMED = ("ar", "ca", "da", "de", "el", "en", "es", "eu", "fi", "fr", "it", "nl", "pt", "ro", "ru", "sv", "tr")
+# Languages with no stemmer that their script tells apart.
+_BY_SCRIPT = ("he", "hi", "ja", "ko", "zh")
 # What each language starts with, on the Zipf scale. Most who write to Atlas do so in English or Spanish.
 _PRIORS = {"en": 3.0, "es": 3.0, "fr": 0.0, "pt": 0.0, "it": 0.0, "de": 0.0, "ca": 0.0}
 _UNKNOWN_WORD = 2.5
@@ -32,5 +34,5 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages(STEMMED)
+    identifier.set_languages(STEMMED + _BY_SCRIPT)
     return identifier

@@ -10,7 +10,12 @@ from syntok import segmenter
 from ingest.documents import Span
 
 _NOTE_MARKS = r"(?:\[\w{1,4}\]|[⁰¹²³⁴-⁹]{1,4}){1,9}"
-SENTENCE_END = re.compile(rf"""[.!?…:。]["'”’»)\]]*(?:{_NOTE_MARKS})?$""")
+# The stops of Chinese, Japanese, Hindi, Arabic, Urdu, Hebrew, Armenian and Ethiopic, which the splitter does not know.
+_OTHER_STOPS = "。｡！？।॥؟۔׃։።"
+_CLOSERS = r"""["'”’»)\]」』）】》]"""
+SENTENCE_END = re.compile(rf"[.!?…:{_OTHER_STOPS}]{_CLOSERS}*(?:{_NOTE_MARKS})?$")
+# A verse's number may stand between two stops, and in Japanese と goes on from a quotation.
+_OTHER_END = re.compile(rf"[{_OTHER_STOPS}]++(?: ?\d+ ?॥)?+(?:{_CLOSERS}++(?![とっ])|(?!{_CLOSERS}))(?:{_NOTE_MARKS})?")
 # The splitter would read a line break after a hyphen as a broken word, and see no end before a note's mark.
 _HIDDEN = re.compile(rf"""\n|(?<=[.!?…"”’»]){_NOTE_MARKS}(?!\S)""")
 _LISTED = tomllib.loads((files(__package__) / "abbreviations.toml").read_text(encoding="utf-8"))
@@ -28,7 +33,7 @@ _ABBREVIATION = re.compile(
 
 def sentences(text: str) -> list[Span]:
     """Spans that hold every character of `text` except the white space between them."""
-    starts = {0, len(text)}
+    starts = {0, len(text), *(found.end() for found in _OTHER_END.finditer(text))}
     for paragraph in re.finditer(r"[^\n]+(?:\n[^\n]+)*", text):
         starts.add(paragraph.start())
         shown = _HIDDEN.sub(lambda found: " " * len(found[0]), paragraph[0])

@@ -54,7 +54,9 @@ def parse_hocr(data: bytes) -> Scan:
     for word in page.iterfind(".//*[@class='ocrx_word']"):
         if text := "".join(word.itertext()).strip():
             left, top, right, bottom = (number * scale for number in _numbers(word, "bbox"))
-            lines.setdefault(word.getparent(), []).append(Word(text, (left, top, right, bottom), *_numbers(word, "x_wconf")))
+            lines.setdefault(word.getparent(), []).append(
+                Word(text, (left, top, right, bottom), *_numbers(word, "x_wconf"))
+            )
     *_, width, height = _numbers(page, "bbox")
     return Scan(width * scale, height * scale, [_line(line, words, scale) for line, words in lines.items()])
 

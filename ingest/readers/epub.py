@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from ingest.canonical import canonical
 from ingest.drafts import Draft, SourceFile
 from ingest.errors import IngestError
-from ingest.markup import Element, decode_html, entity_warnings, parse_html, parse_xml
-from ingest.readers.html.flow import page_parts
+from ingest.markup import Element, decode_html, html_warnings, parse_html, parse_xml
+from ingest.readers.html.layout import page_parts
 from ingest.readers.html.notes import roles, words
-from ingest.readers.html.parts import Part, sectioned
+from ingest.readers.sections import Part, sectioned
 from ingest.wording import say
 from ingest.zips import Zip
 
@@ -53,7 +53,7 @@ def read_epub(file: SourceFile) -> list[Draft]:
         page = book.named(name)
         text = "<img>" if name.lower().endswith((".jpg", ".jpeg", ".png", ".gif")) else decode_html(page)
         root = parse_html(text, page)
-        warnings += entity_warnings(text, page)
+        warnings += html_warnings(text, page)
         pages[name] = page_parts(root)
         if not pages[name] and root.xpath("//img | //svg"):
             pictures.append(posixpath.basename(name))
@@ -62,7 +62,19 @@ def read_epub(file: SourceFile) -> list[Draft]:
     if pictures:
         warnings.append(say("epub.picture_pages", path=file.path, pages=", ".join(pictures)))
     parts = _with_headings(pages, list(_contents(book, location, list(items.values()))))
-    return [Draft(file.name, sectioned(parts), package.findtext(".//{*}title") or "", warnings)]
+    return [Draft(file.name, sectioned(parts), _title(package), warnings)]
+
+
+def _title(package: Element) -> str:
+    """A book may list its subtitle, its series or a motto before its main title."""
+    kinds = {
+        meta.get("refines", "").lstrip("#"): words(meta)
+        for meta in package.iterfind(".//{*}meta[@property='title-type']")
+    }
+    titles = [
+        (kinds.get(title.get("id"), ""), words(title)) for title in package.iterfind(".//{*}title") if words(title)
+    ]
+    return min(titles, key=lambda title: (title[0] != "main", bool(title[0])), default=("", ""))[1]
 
 
 def _target(source: str, link: str) -> str:

@@ -26,3 +26,6 @@ def numeral(number: int, style: str) -> str:
         for digit, letters in zip(f"{number:04}", ("m??", "cdm", "xlc", "ivx"), strict=True)
     )
     return roman.upper() if style == "I" else roman
+
+
+ROMAN = {numeral(number, "I"): number for number in range(1, 200)}

@@ -1,20 +1,28 @@
 """Plain text."""
 
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from ingest.drafts import Block, Draft, Line, SourceFile
 from ingest.language import SENTENCE_END
+from ingest.readers.gutenberg import headings_and_paragraphs, unwrapped
+from ingest.readers.sections import sectioned
+from ingest.readers.verse import with_verse_lines
+from ingest.wording import say
 
 _WIDEST_WRAP = 130
 
 
 def read_text(file: SourceFile) -> list[Draft]:
-    lines = [line.rstrip() for line in file.text().splitlines()]
-    groups = [list(group) for filled, group in groupby(lines, key=bool) if filled]
+    text = "\n".join(line.rstrip() for line in file.text().splitlines())
+    if book := unwrapped(text):
+        blocks = with_verse_lines(sectioned(list(headings_and_paragraphs(book.text.split("\n")))))
+        return [Draft(file.name, blocks, book.title, [say("text.gutenberg", path=file.path)])]
+    groups = [list(group) for filled, group in groupby(text.split("\n"), key=bool) if filled]
     if _has_a_paragraph_a_line(groups):
-        groups = [[line] for line in lines if line]
-    paragraphs = [paragraph for group in groups for paragraph in _parted_at_indents(group)]
-    return [Draft(file.name, [Block([Line(line.lstrip()) for line in paragraph]) for paragraph in paragraphs])]
+        groups = [[line] for group in groups for line in group]
+    blocks = with_verse_lines([Block(list(map(Line, group))) for group in groups])
+    return [Draft(file.name, [part for block in blocks for part in _parted_at_indents(block)])]
 
 
 def _has_a_paragraph_a_line(groups: list[list[str]]) -> bool:
@@ -24,11 +32,12 @@ def _has_a_paragraph_a_line(groups: list[list[str]]) -> bool:
     return len(inner) >= len(groups) and complete > len(inner) / 2
 
 
-def _parted_at_indents(lines: list[str]) -> list[list[str]]:
+def _parted_at_indents(block: Block) -> list[Block]:
     """A first line's indent follows the end of a sentence; those of verse and hanging paragraphs mostly do not."""
+    lines = [line.text for line in block.lines]
     indents = [len(line) - len(line.lstrip()) for line in lines]
     margin = min(indents)
     indented = [number for number in range(1, len(lines)) if indents[number] > margin]
     starts = [number for number in indented if SENTENCE_END.search(lines[number - 1])]
     cuts = starts if len(starts) > len(indented) / 2 else []
-    return [lines[start:end] for start, end in pairwise([0, *cuts, len(lines)])]
+    return [replace(block, lines=block.lines[start:end]) for start, end in pairwise([0, *cuts, len(lines)])]

@@ -8,6 +8,8 @@ from ingest.drafts import Block, Draft, SourceFile
 from ingest.readers.markdown import parse_markdown
 
 _NAVIGATION = re.compile(r"^.*\n\{: \.omit\}\s*$|^\{:.*\}\s*$|^</?div\b.*$", re.MULTILINE)
+# The files have lost some of the spaces before a capital, as in "thus:There".
+_LOST_SPACE = re.compile(r"(?<=[A-Za-z]{2}[.,;:?!])(?=[A-Z])")
 
 # The Workbook's unnumbered pieces: how students cite each, and the lesson that it comes before.
 _WORKBOOK_PIECES = {
@@ -61,7 +63,8 @@ def _locate(file: SourceFile) -> tuple[tuple[int, float], str]:
 
 def _read_piece(file: SourceFile, name: str) -> Draft:
     # Asterisks are only ever emphasis here, and some are unbalanced and would show.
-    fields, blocks = parse_markdown(_NAVIGATION.sub("", file.text()).replace("*", ""))
+    source = _LOST_SPACE.sub(" ", _NAVIGATION.sub("", file.text()).replace("*", ""))
+    fields, blocks = parse_markdown(source)
     _, (title,) = parse_markdown(fields["title"])
     numbered = [replace(block, ref=f"{name}.{number}") for number, block in enumerate(blocks, 1)]
     title_text = " ".join(line.text for line in title.lines)

@@ -29,7 +29,9 @@ def with_verse_lines(blocks: list[Block]) -> list[Block]:
     def is_stanza(own: list[_Break]) -> bool:
         longest = max(len(line) for one in own for line in one)
         is_ragged = len(own) >= _FEWEST_BREAKS and longest >= _NARROWEST_COLUMN and _leave_room(own, longest)
-        return has_verse or is_ragged or (width >= _NARROWEST_PAGE and _pause(own))
+        # A paragraph of two lines in a narrow column leaves room too.
+        is_like_the_rest = has_verse and (len(own) > 1 or width < _NARROWEST_PAGE)
+        return is_like_the_rest or is_ragged or (width >= _NARROWEST_PAGE and _pause(own))
 
     return [
         replace(block, lines=[replace(line, wrapped=False) for line in block.lines])
@@ -49,7 +51,7 @@ def _usual_width(lengths: list[int]) -> int:
 def _breaks(block: Block) -> list[_Break]:
     """The lines on either side of each break; none where the block cannot be a stanza."""
     texts = [text for line in block.lines if (text := line.text.strip())]
-    if any(len(text) > _LONGEST_VERSE or _BROKEN_WORD.search(text[-2:]) for text in texts):
+    if any(len(text) > _LONGEST_VERSE or "\t" in text or _BROKEN_WORD.search(text[-2:]) for text in texts):
         return []
     return list(pairwise(texts))
 

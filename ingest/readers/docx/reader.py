@@ -10,12 +10,13 @@ from ingest import limits
 from ingest.drafts import Draft, SourceFile
 from ingest.errors import IngestError
 from ingest.markup import Element, parse_html, parse_xml
+from ingest.readers.docx.inserts import Inserts
 from ingest.readers.docx.numbering import Numbering
-from ingest.readers.docx.spelling_out import spell_out
+from ingest.readers.docx.preprocessing import preprocess
 from ingest.readers.docx.styles import Styles
-from ingest.readers.html.flow import page_parts
+from ingest.readers.html.layout import page_parts
 from ingest.readers.html.notes import words
-from ingest.readers.html.parts import sectioned
+from ingest.readers.sections import sectioned
 from ingest.wording import say
 from ingest.zips import Zip
 
@@ -44,14 +45,15 @@ def read_docx(file: SourceFile) -> list[Draft]:
 
     stories = roots("document", "footnotes", "endnotes")
     has_equations = any(story.find(".//{*}oMath") is not None for story in stories)
+    inserts = Inserts(package, file, xml, read_docx)
     try:
         for story in stories:
-            spell_out(story, Styles(roots("styles")), Numbering(roots("numbering")))
+            preprocess(story, Styles(roots("styles")), Numbering(roots("numbering")))
         page = parse_html(_as_html(xml), file)
     except Exception as error:  # A damaged file makes mammoth raise all kinds of built-in errors.
         raise package.corrupt() from error
     _move_notes(page)
-    blocks = sectioned(page_parts(page))
+    blocks = inserts.put_into(sectioned(page_parts(page)))
     if not blocks and any("/media/" in name for name, _ in package.members):
         raise IngestError(say("docx.pictures", path=file.path))
     titles = [words(title) for title in page.iterfind(".//p[@class='title']")]
@@ -59,6 +61,7 @@ def read_docx(file: SourceFile) -> list[Draft]:
     headlines = page.findall(".//h1")
     titles += [words(headlines[0])] if len(headlines) == 1 else []
     warnings = [say("docx.equations", path=file.path)] if has_equations else []
+    warnings += inserts.warnings
     return [Draft(file.name, blocks, next(filter(None, titles), ""), warnings)]
 
 

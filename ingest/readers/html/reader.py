@@ -2,9 +2,9 @@
 
 from ingest.canonical import canonical
 from ingest.drafts import Draft, SourceFile
-from ingest.markup import decode_html, entity_warnings, parse_html
-from ingest.readers.html.flow import page_parts
-from ingest.readers.html.parts import sectioned
+from ingest.markup import decode_html, html_warnings, parse_html
+from ingest.readers.html.layout import page_parts
+from ingest.readers.sections import sectioned
 
 
 def read_html(file: SourceFile) -> list[Draft]:
@@ -15,4 +15,4 @@ def read_html(file: SourceFile) -> list[Draft]:
     headline = next((part.text for part in parts if part.level == 1), "")
     # A <title> is often the headline with the site's name added.
     title = headline if headline and (headline in stated or not stated) else stated
-    return [Draft(file.name, sectioned(parts), title, entity_warnings(text, file))]
+    return [Draft(file.name, sectioned(parts), title, html_warnings(text, file))]

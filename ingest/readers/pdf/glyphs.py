@@ -63,15 +63,19 @@ def _printed_once(glyphs: Glyphs) -> Glyphs:
     near = _SAME_SPOT * (top - bottom)
     order = np.lexsort((bottom, glyphs.codes))
     rows = np.empty_like(order)
-    rows[order] = np.append(0, np.cumsum((np.diff(glyphs.codes[order]) != 0) | (np.diff(bottom[order]) > near[order[1:]])))
+    rows[order] = np.append(
+        0, np.cumsum((np.diff(glyphs.codes[order]) != 0) | (np.diff(bottom[order]) > near[order[1:]]))
+    )
     order = np.lexsort((left, rows))
     one, other = order[:-1], order[1:]
     close = (rows[one] == rows[other]) & (left[other] - left[one] < np.minimum(near, (right - left) / 2)[one])
     # The letters of a ligature, as in ff, share one box.
     is_ligature = (abs(one - other) == 1) & (left[one] == left[other])
-    again = np.zeros(len(glyphs), dtype=bool)
-    again[np.maximum(one, other)[close & ~is_ligature]] = True
-    return glyphs.without(again)
+    behind = np.zeros(len(glyphs), dtype=np.intp)
+    behind[np.maximum(one, other)[close & ~is_ligature]] = abs(one - other)[close & ~is_ligature]
+    # Where two cells overlap, a single letter may fall on its like by chance.
+    has_company = np.convolve(behind > 0, [1, 0, 1])[1:-1] > 0
+    return glyphs.without((behind > 0) & (has_company | (behind == 1)))
 
 
 def _with_accents_on_letters(glyphs: Glyphs) -> Glyphs:

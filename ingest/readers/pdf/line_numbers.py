@@ -49,7 +49,9 @@ def _numbers(page: list[PrintedLine]) -> Iterator[_Number]:
     for line in page:
         if found := _OPENING.match(line.text):
             text, gaps = line.text[found.end() :], line.gaps
-            yield _Number(int(found[1]), line.x, line, replace(line, text=text, x=gaps[0].right, gaps=gaps[1:]) if gaps else None)
+            yield _Number(
+                int(found[1]), line.x, line, replace(line, text=text, x=gaps[0].right, gaps=gaps[1:]) if gaps else None
+            )
         elif line.gaps and (found := _CLOSING.search(line.text)):
             rest = replace(line, text=line.text[: found.start()], gaps=line.gaps[:-1])
             yield _Number(int(found[1]), line.gaps[-1].right, line, rest)

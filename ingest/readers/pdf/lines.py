@@ -16,8 +16,9 @@ _TRAILING_MARKS = re.compile(r"(?: ?(?:[⁰¹²³⁴-⁹*†‡]|\[\d+\]))+$")
 _RAISED = re.compile(r"[-−+]?\d+(?:[,–-] ?\d+)*")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 # In font sizes. A space is about 0.3.
-_RISE, _OTHER_CELL, _OTHER_LINE = 0.2, 0.5, 0.8
-_SPACE, _WIDE, _STEP_BACK = 0.15, 0.9, 1.5
+_RISE, _OTHER_CELL, _OTHER_LINE, _TALL_CELL = 0.2, 0.5, 0.8, 2
+_SPACE, _WIDE, _OVERLAP, _STEP_BACK = 0.15, 0.9, 0.45, 1.5
+_CELL_RUNS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +72,15 @@ def _goes_on(row: list[Run], run: Run) -> bool:
     # An ornamental initial is as tall as several lines, and belongs to the first.
     if len(row) == len(last.text) == 1 and last.size > 2 * run.size:
         return 0 <= run.y - last.y < size and abs(run.left - last.right) < run.size
-    if min(abs(run.y - other.y) for other in (row[0], last)) > _OTHER_LINE * size:
+    # The next cell of a row may have more lines, set evenly above and below the row's own.
+    if run.left > last.right and 0 < run.y - row[0].y < _TALL_CELL * size:
+        return True
+    reach = max(other.y for other in row[-_CELL_RUNS:]) - row[0].y if run.left > row[0].right else 0
+    if abs(run.y - last.y) > _OTHER_LINE * size and abs(run.y - row[0].y) > max(_OTHER_LINE * size, reach + 1):
         return False
-    return run.left > last.right - _STEP_BACK * size or bool(_RIGHT_TO_LEFT.search(row[0].text + last.text + run.text))
+    # A step back within the line leads to the lower half of a cell or of a fraction.
+    is_within = run.left > min(last.right - _STEP_BACK * size, row[0].left + size)
+    return is_within or bool(_RIGHT_TO_LEFT.search(row[0].text + last.text + run.text))
 
 
 def _merged(row: list[Run], page: Page) -> PrintedLine:
@@ -88,11 +95,12 @@ def _merged(row: list[Run], page: Page) -> PrintedLine:
             between = " " * run.spaced
         elif before:
             blank = max(run.left - before.right, before.left - run.right)
+            is_apart = blank > _SPACE * size or (blank < -_OVERLAP * size and run.size == before.size)
             if run.left - before.right > _WIDE * size:
                 between = "\t"
                 gaps.append(Gap(before.right, run.left))
             # Neighbouring cells of a table may touch, but at different heights.
-            elif run.spaced or blank > _SPACE * size or (run.size == size and abs(rise) > _OTHER_CELL):
+            elif run.spaced or is_apart or (run.size == size and abs(rise) > _OTHER_CELL):
                 between = " "
         is_raised = rise > _RISE and (run.size < size or (rise <= _OTHER_CELL and not between))
         marked += [(False, between)] if between else []

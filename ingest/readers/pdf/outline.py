@@ -1,29 +1,27 @@
 """Finds the line at which each section of a PDF's outline begins."""
 
 import re
-from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
-
-from pypdf import PdfReader
 
 from ingest.canonical import canonical
 from ingest.drafts import SECTION_SEPARATOR
 from ingest.readers.pdf.lines import PrintedLine
+from ingest.readers.pdf.pdfium import Bookmark
 
 
-def section_starts(reader: PdfReader, lines: list[PrintedLine]) -> dict[PrintedLine, str]:
+def section_starts(outline: list[Bookmark], lines: list[PrintedLine]) -> dict[PrintedLine, str]:
     pages = {sheet: list(group) for sheet, group in groupby(lines, key=lambda line: line.page.sheet)}
     starts = {}
-    for path, item in _walk(reader.outline, []):
-        index = reader.get_destination_page_number(item)
-        if index is None:
+    path: list[str] = []
+    for bookmark in outline:
+        path = [*path[: bookmark.level], canonical(bookmark.title)]
+        if bookmark.sheet is None:
             continue
-        top = item.top if isinstance(item.top, int | float) else float("inf")
+        top = bookmark.top
         # A destination may name only the page, or point a little below its heading.
-        below = [line for line in pages.get(index + 1, []) if line.y <= top + line.size]
+        below = [line for line in pages.get(bookmark.sheet, []) if line.y <= top + line.size]
         heading = (line for line in below if _key(line.text) == _key(path[-1]))
-        later = (page[0] for sheet, page in pages.items() if sheet > index + 1)
+        later = (page[0] for sheet, page in pages.items() if sheet > bookmark.sheet)
         if (
             start := next(heading, None)
             or next((line for line in below if line.y <= top + 1), None)
@@ -31,16 +29,6 @@ def section_starts(reader: PdfReader, lines: list[PrintedLine]) -> dict[PrintedL
         ):
             starts[start] = SECTION_SEPARATOR.join(path)
     return starts
-
-
-def _walk(items: list[Any], parents: list[str]) -> Iterator[tuple[list[str], Any]]:
-    path = parents
-    for item in items:
-        if isinstance(item, list):
-            yield from _walk(item, path)
-        else:
-            path = [*parents, canonical(str(item.title or ""))]
-            yield path, item
 
 
 def _key(heading: str) -> str:

@@ -9,12 +9,12 @@ from ingest.readers.pdf.lines import PrintedLine
 _ROMAN = re.compile(r"\W*([ivxl]+|[IVXL]+)\W*")
 
 
-def printed_labels(furniture: set[PrintedLine], sheets: int) -> list[str]:
+def printed_labels(heads: set[PrintedLine], sheets: int) -> list[str]:
     """One a sheet, or none unless half are numbered. A sheet with no number is counted from its neighbours."""
-    printed = _printed_numbers(furniture)
+    printed = _printed_numbers(heads)
     if len(printed) < max(2, sheets / 2):
         return []
-    roman = {line.page.sheet: found[1] for line in furniture if (found := _ROMAN.fullmatch(line.text))}
+    roman = {line.page.sheet: found[1] for line in heads if (found := _ROMAN.fullmatch(line.text))}
     numbered, taken = sorted(printed), set(printed.values())
     labels = []
     for sheet in range(1, sheets + 1):
@@ -26,11 +26,11 @@ def printed_labels(furniture: set[PrintedLine], sheets: int) -> list[str]:
     return labels
 
 
-def _printed_numbers(furniture: set[PrintedLine]) -> dict[int, int]:
+def _printed_numbers(heads: set[PrintedLine]) -> dict[int, int]:
     """A page's number rises with the sheets around it, as a year or a chapter's does not. A leaf may be missing."""
     found = {
         (line.page.sheet, int(number) - line.page.sheet)
-        for line in furniture
+        for line in heads
         for number in re.findall(r"\d{1,5}", line.text)
     }
     agreeing = Counter(offset for _, offset in found)

@@ -19,13 +19,14 @@ from ingest.ocr.hocr import Scan
 from ingest.ocr.tesseract import TesseractMissingError
 from ingest.readers.pdf.columns import in_reading_order
 from ingest.readers.pdf.footnotes import split_footnotes
-from ingest.readers.pdf.furniture import find_furniture
+from ingest.readers.pdf.glyph_names import GlyphNames
 from ingest.readers.pdf.line_numbers import without_line_numbers
 from ingest.readers.pdf.lines import PrintedLine, printed_lines
 from ingest.readers.pdf.outline import section_starts
 from ingest.readers.pdf.page_numbers import printed_labels
 from ingest.readers.pdf.paragraphs import paragraphs
 from ingest.readers.pdf.pdfium import Pdfium
+from ingest.readers.pdf.running_heads import find_running_heads
 from ingest.readers.pdf.scans import POOR, Scanner, adds_to, is_scanned, scanned_lines
 from ingest.readers.verse import with_verse_lines
 from ingest.wording import Localized, say
@@ -56,21 +57,21 @@ def read_pdf(file: SourceFile) -> list[Draft]:
         if not any(pages.values()):
             raise IngestError(say("pdf.scanned", path=file.path, remedy=recognition.remedy or say("ocr.found_nothing")))
         lines, notes = split_footnotes([in_reading_order(body) for body in pages.values() if body])
-        sections = section_starts(reader, lines)
+        sections = section_starts(pdf.outline(), lines)
     blocks = with_verse_lines(paragraphs(lines, notes, sections))
     return [Draft(file.name, blocks, warnings=list(_warnings(file, pages, recognition)))]
 
 
 @contextmanager
 def opened(file: SourceFile) -> Iterator[tuple[PdfReader, Pdfium]]:
-    """pypdf reads the outline and the page labels, and PDFium the pages."""
+    """pypdf reads the page labels and the names of glyphs, and PDFium the rest."""
     try:
         reader = PdfReader(io.BytesIO(file.data))
         # A file that only restricts printing or copying opens with no password, whatever other files need.
         needs_password = reader.is_encrypted and not reader.decrypt("")
         if needs_password and not _opens_with(reader, file.password):
             raise locked(file)
-        with closing(Pdfium(file.data, file.password if needs_password else None)) as pdf:
+        with closing(Pdfium(file.data, file.password if needs_password else None, GlyphNames(reader).meaning)) as pdf:
             limits.PDF_PAGES.check(file.path, pdf.sheets)
             yield reader, pdf
     except (IngestError, OSError):  # The file is in memory, so a fault of the disk is not its own.
@@ -110,15 +111,15 @@ def _bodies(
     labels = dict(enumerate(reader.page_labels, 1)) if "/PageLabels" in reader.root_object else {}
     declared = [labels.get(sheet, str(sheet)) for sheet in range(1, len(sheets) + 1)]
     inked = [lines for lines in sheets if lines]
-    furniture = find_furniture(inked, declared) if inked else set()
-    printed = declared if labels else printed_labels(furniture, len(sheets)) or declared
+    heads = find_running_heads(inked, declared) if inked else set()
+    printed = declared if labels else printed_labels(heads, len(sheets)) or declared
     uses = Counter(printed)
     pages = [
         Page(sheet, label if uses[label] == 1 else f"{label} [sheet {sheet}]".strip(), sheet in recognition.scans)
         for sheet, label in enumerate(printed, 1)
     ]
     return {
-        page: [replace(line, page=page) for line in lines if line not in furniture]
+        page: [replace(line, page=page) for line in lines if line not in heads]
         for page, lines in zip(pages, sheets, strict=True)
     }
 
@@ -129,11 +130,11 @@ def _warnings(file: SourceFile, pages: dict[Page, list[PrintedLine]], recognitio
     faults = {
         say("pdf.no_text"): [page for page, text in texts.items() if not text and page not in unread],
         say("pdf.unmapped"): [page for page, text in texts.items() if _UNMAPPED.search(text)],
-        say("pdf.run_together"): [
-            page for page, text in texts.items() if len(text) > _IMPLAUSIBLE_WORD_LENGTH * (len(words(text)) + 10)
-        ],
+        say("pdf.run_together"): [page for page, text in texts.items() if _has_lost_spaces(text)],
         say("pdf.recognised"): [page for page in pages if page.recognised],
-        say("pdf.poor"): [page for page in pages if page.recognised and recognition.scans[page.sheet].confidence < POOR],
+        say("pdf.poor"): [
+            page for page in pages if page.recognised and recognition.scans[page.sheet].confidence < POOR
+        ],
     }
     for fault, where in faults.items():
         if where:
@@ -141,6 +142,11 @@ def _warnings(file: SourceFile, pages: dict[Page, list[PrintedLine]], recognitio
     if unread:
         on_pages = _on_pages(file, unread, say("pdf.unread"))
         yield say("pdf.with_remedy", warning=on_pages, remedy=recognition.remedy)
+
+
+def _has_lost_spaces(text: str) -> bool:
+    """Words are counted only where spaces are scarce, as they also are in Chinese and Japanese."""
+    return all(len(text) > _IMPLAUSIBLE_WORD_LENGTH * (len(split(text)) + 10) for split in (str.split, words))
 
 
 def _on_pages(file: SourceFile, pages: list[Page], fault: Localized) -> Localized:

@@ -23,6 +23,7 @@ POOR, ILLEGIBLE = 80, 40
 _DPI = 300
 _STAMP = 300  # In characters: what a library or a scanner prints on a page that is otherwise a picture.
 _ENOUGH_FOR_A_LANGUAGE = 200
+_FEW_LETTERS = 20
 _TRIED_SHEETS = 3
 _SAME_SIZE = (0.87, 1.25)
 _CELL_GAP = 2  # In font sizes.
@@ -88,7 +89,8 @@ def is_scanned(pdf: Pdfium, sheet: int, characters: int) -> bool:
 
 def adds_to(scan: Scan, characters: int) -> bool:
     """Whether it is text, and clearly more of it than the page's own layer has."""
-    if characters:
+    # A few letters may be seen in any picture.
+    if characters or len(scan.text) < _FEW_LETTERS:
         return scan.confidence >= POOR and len(scan.text) > 2 * characters
     return scan.confidence >= ILLEGIBLE
 

@@ -28,8 +28,8 @@ class _Tally:
     links: int = 0
 
 
-def find_furniture(root: Element, notes: Notes, *, on_site: bool) -> set[Element]:
-    """The outermost elements to pass over. Furniture that holds something to keep loses its own text instead.
+def find_boilerplate(root: Element, notes: Notes, *, on_site: bool) -> set[Element]:
+    """The outermost elements to pass over. Boilerplate that holds something to keep loses its own text instead.
 
     `on_site` is for a page that may have been saved from the web.
     """
@@ -121,4 +121,4 @@ def _names(element: Element) -> set[str]:
 
 @cache
 def _marks(kind: str) -> frozenset[str]:
-    return frozenset(tomllib.loads((files(__package__) / "furniture.toml").read_text(encoding="utf-8"))[kind])
+    return frozenset(tomllib.loads((files(__package__) / "boilerplate.toml").read_text(encoding="utf-8"))[kind])

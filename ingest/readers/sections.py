@@ -1,4 +1,4 @@
-"""A page's headings and paragraphs, and the sections that they make."""
+"""A text's headings and paragraphs, and the sections that they make."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ class Part:
     lines: list[str]
     level: int = 0
     anchors: frozenset[str] = frozenset()
+    wrapped: bool = False
 
     @property
     def text(self) -> str:
@@ -29,6 +30,6 @@ def sectioned(parts: Sequence[Part]) -> list[Block]:
             headings[part.level] = part.text
         # A heading with nothing under it would be lost, so it is read as a paragraph too.
         if not part.level or following is None or 0 < following.level <= part.level:
-            lines = [Line(text, wrapped=False) for text in part.lines]
+            lines = [Line(text, part.wrapped) for text in part.lines]
             blocks.append(Block(lines, SECTION_SEPARATOR.join(headings.values())))
     return blocks

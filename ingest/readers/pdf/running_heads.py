@@ -15,7 +15,7 @@ _SET_APART = 1.8  # In font sizes; the lines of a paragraph are about 1.2 apart.
 _HEADING_SIZE = 1.15
 
 
-def find_furniture(pages: list[list[PrintedLine]], labels: list[str]) -> set[PrintedLine]:
+def find_running_heads(pages: list[list[PrintedLine]], labels: list[str]) -> set[PrintedLine]:
     """`pages` holds only the pages that have text. `labels` are those that the file declares, one a sheet."""
     body_size = text_size(pages)
     notes = {line for page in pages for line in called_notes(page, body_size) if line.y < max(one.y for one in page)}
@@ -38,11 +38,11 @@ def find_furniture(pages: list[list[PrintedLine]], labels: list[str]) -> set[Pri
             return False
         return seen_nearby
 
-    furniture = set(filter(recurs, edges))
+    heads = set(filter(recurs, edges))
     # A header that names the section may be unique, but it stands where the other headers do.
-    rows = Counter(_row(line) for line in furniture)
-    furniture |= {line for line, apart in edges.items() if apart and rows[_row(line)] >= max(3, most_pages)}
-    return furniture
+    rows = Counter(_row(line) for line in heads)
+    heads |= {line for line, apart in edges.items() if apart and rows[_row(line)] >= max(3, most_pages)}
+    return heads
 
 
 def _edge_lines(page: list[PrintedLine]) -> list[tuple[PrintedLine, bool]]:

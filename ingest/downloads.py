@@ -1,9 +1,7 @@
 """Fetches a catalog corpus's archive and proves that it is the pinned one."""
 
 import hashlib
-import urllib.request
 import zipfile
-from http.client import HTTPException
 from pathlib import Path
 
 from filelock import FileLock
@@ -28,16 +26,27 @@ def download(archive: Archive, folder: Path, progress: Progress) -> Path:
 
 
 def _fetch(archive: Archive, target: Path, progress: Progress) -> Path:
+    import httpx  # It brings its own certificates, which Python lacks on a Mac. Only a download needs it.
+
     partial = target.with_suffix(".partial")
     try:
-        with urllib.request.urlopen(archive.url, timeout=_TIMEOUT_SECONDS) as response, partial.open("wb") as file:
-            while chunk := response.read(1 << 16):
+        request = httpx.stream("GET", archive.url, follow_redirects=True, timeout=_TIMEOUT_SECONDS)
+        with request as response, partial.open("wb") as file:
+            if not response.is_success:
+                cause = f"{response.status_code} {response.reason_phrase}"
+                raise IngestError(say("download.failed", url=archive.url, cause=cause))
+            for chunk in response.iter_bytes():
                 file.write(chunk)
                 limits.FILE_BYTES.check(archive.url, file.tell())
-                progress("Downloading", file.tell(), int(response.headers.get("Content-Length", 0)))
+                progress("Downloading", response.num_bytes_downloaded, int(response.headers.get("Content-Length", 0)))
+        # A server that states no length ends a download that is cut short as it ends a whole one.
+        if not zipfile.is_zipfile(partial):
+            raise IngestError(say("download.failed", url=archive.url, cause=say("download.cut_short")))
         verified_members(archive, partial, shown_as=archive.url)
         return partial.replace(target)
-    except (OSError, HTTPException) as error:
+    except (httpx.RemoteProtocolError, httpx.ReadError) as error:
+        raise IngestError(say("download.failed", url=archive.url, cause=say("download.cut_short"))) from error
+    except (OSError, httpx.HTTPError, httpx.InvalidURL) as error:
         raise IngestError(say("download.failed", url=archive.url, cause=error)) from error
     finally:
         partial.unlink(missing_ok=True)

@@ -1,27 +1,32 @@
-"""Finds the references that a book prints at the start of its paragraphs."""
+"""Starts a paragraph wherever a line opens with a reference."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from ingest.canonical import canonical
-from ingest.drafts import Block, Draft
+from ingest.drafts import Block
 from ingest.language import SENTENCE_END
 
 _HEADING_LINES = 2
 
 
-def with_references(draft: Draft, pattern: re.Pattern[str] | None) -> Draft:
-    """Start a paragraph wherever a line opens with `pattern`, and cite it by what matched."""
-    if pattern is None:
-        return draft
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """The reference that a line opens with, and where its text begins."""
+
+    ref: str
+    end: int
+
+
+def split_at_references(wholes: list[Block], opening: Callable[[str], Opening | None]) -> list[Block]:
     blocks: list[Block] = []
-    for block in (part for whole in draft.blocks for part in _split(whole, pattern) if part.lines):
+    for block in (part for whole in wholes for part in _split(whole, opening) if part.lines):
         if blocks and blocks[-1].ref and not block.ref and _goes_on(blocks[-1], block):
             blocks[-1].lines.extend(block.lines)
         else:
             blocks.append(block)
-    return replace(draft, blocks=blocks)
+    return blocks
 
 
 def _goes_on(before: Block, block: Block) -> bool:
@@ -33,26 +38,28 @@ def _goes_on(before: Block, block: Block) -> bool:
     return bool(turns_page and SENTENCE_END.search(block.lines[-1].text))
 
 
-def _split(block: Block, pattern: re.Pattern[str]) -> Iterator[Block]:
+def _split(block: Block, opening: Callable[[str], Opening | None]) -> Iterator[Block]:
     current = replace(block, lines=[])
     for line in block.lines:
         text = canonical(line.text)
-        match = pattern.match(text)
-        ref = match and (match.groupdict().get("ref") or (match[1] if pattern.groups else match[0]))
-        if not (match and ref):
+        if not (found := opening(text)):
             current.lines.append(line)
             continue
-        rest, is_next = text[match.end() :], _is_next(current.ref, ref)
-        if not is_next and _is_cross_reference(current, rest):
+        rest, follows = text[found.end :], is_next(current.ref, found.ref)
+        if not follows and _is_cross_reference(current, rest):
             current.lines.append(line)
             continue
-        yield from [current] if is_next else _with_heading_apart(current)
-        current = Block([replace(line, text=rest)], block.section, ref.strip())
+        yield from [current] if follows else _with_heading_apart(current)
+        current = Block([replace(line, text=rest)], block.section, found.ref)
     yield current
 
 
-def _is_next(before: str | None, ref: str) -> bool:
-    earlier, later = (list(map(int, re.findall(r"\d{1,9}", one))) for one in (before or "", ref))
+def numbers(ref: str) -> list[int]:
+    return list(map(int, re.findall(r"\d{1,9}", ref)))
+
+
+def is_next(before: str | None, ref: str) -> bool:
+    earlier, later = numbers(before or ""), numbers(ref)
     return bool(earlier) and later == [*earlier[:-1], earlier[-1] + 1]
 
 

@@ -1,6 +1,9 @@
 """Finds the files in what a user gives: files, folders and zip archives."""
 
+import os
 import re
+import stat
+from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,12 +14,13 @@ from ingest import limits
 from ingest.canonical import canonical
 from ingest.drafts import SourceFile
 from ingest.errors import IngestError
-from ingest.paths import shown
+from ingest.paths import is_folder, shown
 from ingest.wording import Localized, say
 from ingest.zips import Zip
 
 MANIFEST_NAME = "corpus.toml"
 ZIP = ".zip"
+_LITTER = re.compile(r"\.DS_Store$|\._|__MACOSX$|~\$|\.~lock\.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,27 +42,66 @@ class FoundFile:
 
 
 @dataclass(slots=True)
-class Finding:
-    """Gathers the files that have one of `suffixes`, and the manifests of the archives given."""
+class Discovery:
+    """Gathers the files that have one of `suffixes`, and the manifests of the archives given.
+
+    `warnings` say what was left out, and `faults` what should have been read and cannot be.
+    """
 
     suffixes: Collection[str]
     password: str | None = field(repr=False)
     files: dict[Hashable, FoundFile] = field(default_factory=dict)
     manifests: dict[str, Manifest] = field(default_factory=dict)
     warnings: list[Localized] = field(default_factory=list)
+    faults: list[Localized] = field(default_factory=list)
 
     def add(self, path: Path) -> None:
-        if path.is_dir():
-            listed = _listed([_on_disk(file, path, self.password) for file in path.rglob("*") if not file.is_dir()])
+        known_faults, known_warnings = len(self.faults), len(self.warnings)
+        if is_folder(path):
+            listed = _listed([_on_disk(file, path, self.password) for file in self._walk(path)])
         else:
             file = _on_disk(path, path.parent, self.password)
-            listed = self._members(file, given=True) if file.suffix == ZIP else [file]
+            listed = self._opened(file, given=True) if file.suffix == ZIP else [file]
         found = list(self._readable(listed))
-        if not found:
-            holds = path.is_dir() or path.suffix.lower() == ZIP
-            cause = "file.holds_nothing" if holds else "file.unsupported"
-            raise IngestError(say(cause, path=shown(path), formats=", ".join(self.suffixes)))
+        if not found and len(self.faults) == known_faults:
+            cause = "file.holds_nothing" if is_folder(path) or path.suffix.lower() == ZIP else "file.unsupported"
+            self.faults.append(say(cause, path=shown(path), formats=", ".join(self.suffixes)))
+            del self.warnings[known_warnings:]
         self.files |= {file.identity: file for file in found}
+
+    def _walk(self, top: Path) -> Iterator[Path]:
+        """Linked folders come last, so that a folder which is also here under its own name is read under that."""
+        seen: set[Path] = set()
+        pending = deque([top])
+        while pending:
+            folder = pending.popleft()
+            real = _real(folder)
+            if real in seen or real in _real(top).parents:
+                self.warnings.append(say("left_out.linked_again", path=shown(folder)))
+                continue
+            seen.add(real)
+            try:
+                entries = sorted(folder.iterdir())
+            except OSError as error:
+                self.faults.append(say("file.unreadable", path=shown(folder), cause=error.strerror))
+                continue
+            for entry in entries:
+                if self._is_hidden(shown(entry), entry.name):
+                    continue
+                if not is_folder(entry):
+                    yield entry
+                elif entry.is_symlink():
+                    pending.append(entry)
+                else:
+                    pending.appendleft(entry)
+
+    def _is_hidden(self, path: str, name: str) -> bool:
+        """Says so too, unless it is one of the files that systems and editors leave in any folder."""
+        if _LITTER.match(name):
+            return True
+        if name.startswith(".") and (warning := say("left_out.hidden", path=path)) not in self.warnings[-1:]:
+            self.warnings.append(warning)
+        return name.startswith(".")
 
     def _readable(self, files: list[FoundFile]) -> Iterator[FoundFile]:
         names = {file.relative for file in files}
@@ -68,12 +111,20 @@ class Finding:
             elif file.relative.name == "queries.jsonl" and file.relative.with_name("corpus.jsonl") in names:
                 self.warnings.append(say("left_out.questions", path=file.path))
             elif file.suffix == ZIP:
-                members = list(self._readable(self._members(file, given=False)))
-                if not members:
+                known_faults = len(self.faults)
+                members = list(self._readable(self._opened(file, given=False)))
+                if not members and len(self.faults) == known_faults:
                     self.warnings.append(say("left_out.holds_nothing", path=file.path))
                 yield from (replace(one, relative=file.relative.with_suffix("") / one.relative) for one in members)
             else:
                 yield file
+
+    def _opened(self, file: FoundFile, *, given: bool) -> list[FoundFile]:
+        try:
+            return self._members(file, given=given)
+        except IngestError as error:
+            self.faults.append(error.localized)
+            return []
 
     def _members(self, file: FoundFile, *, given: bool) -> list[FoundFile]:
         archive = Zip(file.load())
@@ -86,7 +137,7 @@ class Finding:
                 partial(archive.read, name, entry),
             )
             for name, entry in archive.members
-            if not _is_hidden(PurePosixPath(name))
+            if not any(self._is_hidden(f"{file.path}: {part}", part.name) for part in _from_the_top(name))
         ]
         # Zipping a folder puts its name in front of every file's.
         folders = {member.relative.parent.parts[:1] for member in members}
@@ -101,26 +152,34 @@ class Finding:
 
 def _on_disk(file: Path, folder: Path, password: str | None) -> FoundFile:
     relative = PurePosixPath(shown(file.relative_to(folder).as_posix()))
-    resolved = file.resolve()
+    resolved = _real(file)
     return FoundFile(resolved, shown(file), relative, shown(resolved.parent.name), partial(_load, file, password))
 
 
 def _load(file: Path, password: str | None) -> SourceFile:
     path = shown(file)
     try:
-        limits.check_size(path, file.stat().st_size)
-        return SourceFile(path, shown(file.name), file.read_bytes(), password=password)
+        status = file.stat()
+        limits.check_size(path, status.st_size)
+        # Reading a pipe or a device would never end.
+        data = file.read_bytes() if stat.S_ISREG(status.st_mode) else b""
+        return SourceFile(path, shown(file.name), data, password=password)
     except OSError as error:
         raise IngestError(say("file.unreadable", path=path, cause=error.strerror)) from error
 
 
 def _listed(files: list[FoundFile]) -> list[FoundFile]:
-    visible = (file for file in files if not _is_hidden(file.relative) and file.relative.name != MANIFEST_NAME)
+    visible = (file for file in files if file.relative.name != MANIFEST_NAME)
     return sorted(visible, key=lambda file: (_natural_order(file.relative), file.relative))
 
 
-def _is_hidden(relative: PurePosixPath) -> bool:
-    return any(part.startswith((".", "~$", "__MACOSX")) for part in relative.parts)
+def _real(path: Path) -> Path:
+    """Unlike `resolve`, it bears a link that leads to itself."""
+    return Path(os.path.realpath(path))
+
+
+def _from_the_top(name: str) -> list[PurePosixPath]:
+    return [*reversed(PurePosixPath(name).parents), PurePosixPath(name)]
 
 
 def _natural_order(path: PurePosixPath) -> list[str]:

@@ -9,11 +9,11 @@ from lxml import etree
 from ingest.canonical import canonical
 from ingest.drafts import STRUCK_MARK, STRUCK_TAGS
 from ingest.markup import Element
-from ingest.readers.html.furniture import find_furniture
+from ingest.readers.html.boilerplate import find_boilerplate
 from ingest.readers.html.notes import Notes, find_notes, words
-from ingest.readers.html.parts import Part
 from ingest.readers.html.tables import holds_data, table_lines
 from ingest.readers.numerals import EXPONENT, numeral, raised
+from ingest.readers.sections import Part
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK = re.compile(
@@ -25,16 +25,16 @@ _LONGEST_VERSE = 100
 
 def page_parts(root: Element, *, on_site: bool = False) -> list[Part]:
     notes = find_notes(root)
-    return _Flow(root, notes, find_furniture(root, notes, on_site=on_site)).read()
+    return _Layout(root, notes, find_boilerplate(root, notes, on_site=on_site)).read()
 
 
 @dataclass(slots=True)
-class _Flow:
+class _Layout:
     """Reads one element. It keeps no stack of calls, since unclosed tags nest a thousand deep."""
 
     root: Element
     notes: Notes
-    furniture: set[Element]
+    boilerplate: set[Element]
     within_part: bool = False
     parts: list[Part] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
@@ -67,7 +67,7 @@ class _Flow:
 
     def _read_whole(self, element: Element) -> bool:
         """False for an element whose text simply flows on."""
-        if element in self.furniture:
+        if element in self.boilerplate:
             if _BLOCK.fullmatch(element.tag):
                 self._write(" ")
         elif element in self.notes.marks:
@@ -86,7 +86,7 @@ class _Flow:
         elif element.tag == "table" and holds_data(element):
             self._end_paragraph()
             self._add([self._line(caption) for caption in element.iter("caption")], 0, element)
-            self._add(list(table_lines(element, self._line, self.furniture)))
+            self._add(list(table_lines(element, self._line, self.boilerplate)))
         else:
             return False
         return True
@@ -154,7 +154,7 @@ class _Flow:
             self.marker, self.anchors = "", set()
 
     def _inside(self, element: Element) -> list[Part]:
-        return _Flow(element, self.notes, self.furniture, within_part=True).read()
+        return _Layout(element, self.notes, self.boilerplate, within_part=True).read()
 
     def _line(self, element: Element) -> str:
         return " ".join(part.text for part in self._inside(element))

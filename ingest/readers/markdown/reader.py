@@ -1,4 +1,4 @@
-"""Markdown, read as its reader would see it: the words without the markup."""
+"""Turns the syntax tree of a Markdown file into paragraphs and sections."""
 
 import re
 from collections.abc import Iterator
@@ -8,28 +8,32 @@ from typing import Any
 
 import yaml
 from bs4 import BeautifulSoup
-from lxml.html.defs import tags as html_tags
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ingest import limits
 from ingest.drafts import CELL_SEPARATOR, SECTION_SEPARATOR, STRUCK_MARK, STRUCK_TAGS, Block, Draft, Line, SourceFile
+from ingest.errors import IngestError
 from ingest.language import SENTENCE_END
+from ingest.markup import with_open_comment_shown
+from ingest.readers.markdown.syntax import DEEPEST_LIST, TooDeepError, is_html, syntax_tree
 from ingest.readers.numerals import EXPONENT, raised
+from ingest.readers.verse import with_verse_lines
+from ingest.wording import say
 
 _BLOCK_TAG = re.compile(r"<(?:p|br|div|li|t[dhr]|h\d|d[dt])\b", re.IGNORECASE)
 _BLOCK_START = re.compile(r"\n[ \t>]*(?:\n|[-+*#]|\d+[.)])")
-_PARSER = MarkdownIt().enable("table").use(front_matter_plugin).use(footnote_plugin, inline=False, move_to_end=False)
 
 
 def read_markdown(file: SourceFile) -> list[Draft]:
     source = "\n".join(file.lines())
     # Parsing is slow, and would come long before the refusal.
     limits.PARAGRAPH_CHARACTERS.check(file.path, max(map(len, _BLOCK_START.split(source))))
-    fields, blocks = parse_markdown(source)
-    return [Draft(file.name, blocks, fields.get("title", ""))]
+    try:
+        fields, blocks = parse_markdown(source)
+    except TooDeepError as error:
+        where = say("file.line", path=file.path, number=error.line)
+        raise IngestError(say("text.too_deep", where=where, most=DEEPEST_LIST)) from error
+    return [Draft(file.name, with_verse_lines(blocks), fields.get("title", ""))]
 
 
 def parse_markdown(source: str) -> tuple[dict[str, str], list[Block]]:
@@ -37,7 +41,7 @@ def parse_markdown(source: str) -> tuple[dict[str, str], list[Block]]:
     fields: dict[str, str] = {}
     headings: dict[int, str] = {}
     blocks: list[Block] = []
-    nodes = SyntaxTreeNode(_PARSER.parse(source)).children
+    nodes = [node for node in syntax_tree(source).children if node.type == "heading" or _has_text(node)]
     for node, following in zip_longest(nodes, nodes[1:]):
         if node.type == "front_matter" and (found := _front_matter(node.content)) is not None:
             fields = found
@@ -50,6 +54,10 @@ def parse_markdown(source: str) -> tuple[dict[str, str], list[Block]]:
             filled = (lines for lines in _paragraphs(node) if any(line.text.strip() for line in lines))
             blocks += [Block(lines, section) for lines in filled]
     return fields, blocks
+
+
+def _has_text(node: SyntaxTreeNode) -> bool:
+    return node.type in {"paragraph", "front_matter"} or any(line.text.strip() for line in _lines(node))
 
 
 def _is_heading(node: SyntaxTreeNode, following: SyntaxTreeNode | None) -> bool:
@@ -103,7 +111,7 @@ def _lines(node: SyntaxTreeNode) -> list[Line]:
         case "fence" | "code_block" | "front_matter":
             return [Line(text, wrapped=False) for text in node.content.splitlines()]
         case "html_block":
-            spaced = _BLOCK_TAG.sub(r" \g<0>", node.content)
+            spaced = _BLOCK_TAG.sub(r" \g<0>", with_open_comment_shown(node.content))
             return [Line(text) for text in BeautifulSoup(spaced, "lxml").get_text().splitlines()]
         case "footnote_reference":
             return _marked(f"[{node.meta['label']}]", [line for child in node.children for line in _lines(child)])
@@ -119,15 +127,15 @@ def _inline_lines(inline: SyntaxTreeNode) -> list[Line]:
     text = ""
     for node in inline.walk():
         is_break = node.type == "html_inline" and node.content.lower().startswith("<br")
-        if node.type in {"text", "code_inline"} or (node.type == "html_inline" and not _is_html(node.content)):
+        if node.type in {"text", "code_inline"} or (node.type == "html_inline" and not is_html(node.content)):
             text += node.content
         elif node.type == "html_inline" and not is_break:
             text = _with_tag(text, node)
         elif node.type == "footnote_ref":
             text += f"[{node.meta['label']}]"
         elif is_break or node.type in {"softbreak", "hardbreak"}:
-            # Two trailing spaces are as often an editor's leftovers as a break that was meant.
-            lines.append(Line(text, wrapped=not is_break))
+            is_meant = node.type == "hardbreak" and not inline.meta.get("ends_in_spaces")
+            lines.append(Line(text, wrapped=not (is_break or is_meant)))
             text = ""
     return [*lines, Line(text, wrapped=False)]
 
@@ -140,9 +148,3 @@ def _with_tag(text: str, tag: SyntaxTreeNode) -> str:
         before = text.removesuffix(inside)
         return before + raised(inside, is_mid_line=bool(before.strip()))
     return text + STRUCK_MARK if name in STRUCK_TAGS else text
-
-
-def _is_html(tag: str) -> bool:
-    """Editors put supplied words in angle brackets too: `the <soul> lives`."""
-    name = re.match(r"</?(\w+)", tag)
-    return name is None or name[1].lower() in html_tags

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ingest.canonical import canonical
 from ingest.language import word_frequency
+from ingest.language.words import UNSPACED
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _BROKEN_WORD = re.compile(r"\b(\w+(?:-\w+)*)[-\u2010]$")
@@ -13,6 +14,7 @@ _COMMON = 3.0  # Once in a million words: syllables of broken words turn up belo
 _VERY_COMMON = 4.5  # Above every suffix that is no word, such as "ing".
 _SHORTEST_HALF = 3
 _A_WORD = 2.0  # Rarer ones, such as "wellknown", are mostly this very mistake.
+_UNSPACED = re.compile(f"[{UNSPACED}\u3001-\u3011\uff01-\uff1f]{{2}}")
 _CONJUNCTION = re.compile(r"(and|or|y|o) ")
 
 
@@ -29,6 +31,8 @@ class Spelling:
 
     def join(self, text: str, line: str) -> str:
         """`text` with the ending it needs for the wrapped `line` to follow at once."""
+        if _UNSPACED.fullmatch(text[-1:] + line[:1]):
+            return text
         broken, rest = _BROKEN_WORD.search(text[-80:]), _WORD.match(line)
         if not (broken and rest):
             return text + " "

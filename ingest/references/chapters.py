@@ -1,0 +1,143 @@
+"""Rewrites numbered verses under a chapter's heading so that each opens a line with its chapter and number."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from ingest.canonical import canonical
+from ingest.drafts import SECTION_SEPARATOR, Block, Draft, Line
+from ingest.readers.numerals import ROMAN, SUPERSCRIPT
+
+# Up to four words, after a number as in 1 Samuel.
+BOOK = r"(?:[1-4]\.?[ªº]? ?)?[^\W\da-zà-ÿ_][^\W\d_]*\.?(?: [^\W\d_]+){0,3}"
+_NUMBER = r"(?P<number>[1-9]\d{0,2}|[IVXLC]{1,8})"
+_CHAPTER = re.compile(
+    rf"(?:(?P<book>{BOOK})[,.:]? )??(?i:chapter|cap[ií]tulo?|chapitre|capitolo|kapitel|caput|ch(?:ap)?\.|cap\.) {_NUMBER}"
+    r"(?:[.:]|[.:]? [-–—] .*|[.:] .*)?"
+)
+_NAMED_CHAPTER = re.compile(rf"(?:(?P<book>{BOOK}) )?{_NUMBER}\.?")
+_OPENING = re.compile(
+    r"\[?(?P<verse>[1-9]\d{0,2})(?:(?P<list>[.)]) |\]? |(?=[^\W\da-zà-ÿºª]|[¿¡«“]))|(?P<raised>[⁰¹²³⁴-⁹]+) ?"
+)
+_RUN_IN = re.compile(r"""(?<=[.,;:!?»”’)]) (?=(\d{1,3}) ?[^\W\d]|(\d{1,3}) ?[¿¡«“"])|(?<= )(?=([⁰¹²³⁴-⁹]+))""")
+_RUN_IN_REFERENCE = re.compile(r"(?:^|(?<= ))(\d{1,3}):(\d{1,3})(?= |$)")
+_LOWERED = {raised: plain for plain, raised in SUPERSCRIPT.items()}
+_ENDS_A_CLAUSE = re.compile(r"""[.,;:!]["'”’»)]*$""")
+_FEWEST_VERSES, _WORDS_A_VERSE = 3, 6
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    """`book` is empty unless the heading names it, as `Proverbios 1` does."""
+
+    book: str
+    number: int
+
+
+@lru_cache(maxsize=1024)
+def chapter_heading(text: str) -> Chapter | None:
+    found = (_CHAPTER.fullmatch(text) or _NAMED_CHAPTER.fullmatch(text)) if len(text) < 120 else None
+    number = found and (int(found["number"]) if found["number"].isdecimal() else ROMAN.get(found["number"]))
+    return Chapter(found["book"] or "", number) if found and number else None
+
+
+def with_chapter_numbers(draft: Draft) -> list[Block]:
+    """None if what is numbered reads as the items of lists: short, unpunctuated, or questions."""
+    if not any(line.text.lstrip("[ ").startswith(("1", "¹")) for block in draft.blocks for line in block.lines):
+        return []
+    count = _Count(chapter_heading(canonical(PurePosixPath(draft.name).name)))
+    blocks = [part for block in draft.blocks for part in count.read(block)]
+    verses = count.verses
+    if len(verses) < _FEWEST_VERSES:
+        return []
+    if 2 * count.listed > len(verses):
+        clauses = sum(bool(_ENDS_A_CLAUSE.search(verse[-1])) for verse in verses)
+        words = sum(len(line.split()) for verse in verses for line in verse)
+        if not count.has_headings or clauses < 0.6 * len(verses) or words < _WORDS_A_VERSE * len(verses):
+            return []
+    return blocks
+
+
+@dataclass(slots=True)
+class _Count:
+    """Follows the chapters and verses of a file. `listed` counts the numbers that are written as a list's are."""
+
+    chapter: Chapter | None
+    last: int = 0
+    heading: tuple[str, ...] = ()
+    verses: list[list[str]] = field(default_factory=list)
+    listed: int = 0
+    has_headings: bool = False
+
+    def read(self, block: Block) -> Iterator[Block]:
+        path = block.section.split(SECTION_SEPARATOR)
+        depth = max((depth for depth, heading in enumerate(path, 1) if chapter_heading(heading)), default=0)
+        if tuple(path[:depth]) != self.heading:
+            self.heading = tuple(path[:depth])
+            self._begin(chapter_heading(path[depth - 1]) if depth else None)
+        lines: list[Line] = []
+        for line in block.lines:
+            text = canonical(line.text)
+            if (chapter := chapter_heading(text)) and not (self._verse(text) or self._is_mid_sentence(lines)):
+                self._begin(chapter)
+                yield from (replace(block, lines=part) for part in (lines, [line]) if part)
+                lines = []
+            else:
+                lines += [replace(line, text=piece) for piece in self._numbered(text, in_a_verse=bool(lines))] or [line]
+        if lines:
+            yield replace(block, lines=lines)
+
+    def _begin(self, chapter: Chapter | None) -> None:
+        self.chapter, self.last = chapter, 0
+        self.has_headings |= chapter is not None
+
+    def _is_mid_sentence(self, lines: list[Line]) -> bool:
+        return bool(self.last and lines) and lines[-1].text.rstrip()[-1:].islower() and len(lines[-1].text.split()) > 4
+
+    def _verse(self, text: str) -> re.Match[str] | None:
+        """Editions leave a verse out now and then."""
+        found = _OPENING.match(text) if self.chapter else None
+        return found if found and _value(found) - self.last in ((1, 2) if self.last else (1,)) else None
+
+    def _numbered(self, text: str, *, in_a_verse: bool) -> list[str]:
+        pieces = []
+        while self.chapter and text:
+            label = ""
+            if found := self._verse(text):
+                self.last, text = _value(found), text[found.end() :]
+                self.listed += bool(found["list"])
+                self.verses.append([])
+                label = f"{self.chapter.book} {self.chapter.number}:{self.last} ".lstrip()
+            elif not (self.last and in_a_verse):
+                break
+            following = (found for found in _RUN_IN.finditer(text) if _value(found) == self.last + 1)
+            cut = next((found.end() for found in following), len(text))
+            self.verses[-1].append(text[:cut].strip())
+            pieces.append(label + text[:cut])
+            text = text[cut:]
+        return pieces
+
+
+def _value(found: re.Match[str]) -> int:
+    return int(next(filter(None, found.groups())).translate(_LOWERED)[:4])
+
+
+def with_run_in_verses_apart(blocks: list[Block]) -> list[Block]:
+    """Some editions let `1:3` follow the end of `1:2` on the same line."""
+    last = (0, 0)
+    parted = []
+    for block in blocks:
+        lines = []
+        for line in block.lines:
+            start = 0
+            for found in _RUN_IN_REFERENCE.finditer(line.text):
+                verse = int(found[1]), int(found[2])
+                if found.start() and verse == (last[0], last[1] + 1) and not line.text[found.start() - 2].isalpha():
+                    lines.append(replace(line, text=line.text[start : found.start()]))
+                    start = found.start()
+                last = verse if found.start() == start else last
+            lines.append(replace(line, text=line.text[start:]))
+        parted.append(replace(block, lines=lines))
+    return parted
