@@ -1,7 +1,7 @@
 """Joins a draft's lines into canonical text and gives every paragraph its reference."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from ingest.canonical import SOFT_HYPHEN, canonical
@@ -42,8 +42,9 @@ def assemble(draft: Draft, language: str, taken: Counter[str]) -> Document:
             ref = f"{ref} ({taken[ref]})"
         for run in runs:
             label = _label(name, run.page) if run.page and not block.ref else ref
-            place = Place(offset, offset + len(run.text.rstrip()), ref, label, canonical(block.section))
-            places.append(replace(place, sheet=run.page.sheet, recognised=run.page.recognised) if run.page else place)
+            sheet, recognised = (run.page.sheet, run.page.recognised) if run.page else (None, False)
+            end = offset + len(run.text.rstrip())
+            places.append(Place(offset, end, ref, label, canonical(block.section), sheet, recognised))
             offset += len(run.text)
         texts.append("".join(run.text for run in runs))
         offset += len(PARAGRAPH_BREAK)
@@ -56,6 +57,8 @@ def _label(name: str, page: Page | None) -> str:
 
 def _join_lines(lines: list[Line], spelling: Spelling) -> list[_Run]:
     inked = [(line, text) for line in lines if (text := canonical(line.text))]
+    if len(inked) == 1:
+        return [_Run(inked[0][1], inked[0][0].page)]
     pieces: list[_Run] = []
     for (line, text), (_, following) in pairwise([*inked, (Line(""), "")]):
         if following and not line.wrapped:

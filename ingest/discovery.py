@@ -146,8 +146,10 @@ class Discovery:
         source = next((member for member in members if str(member.relative) == MANIFEST_NAME), None)
         if not (given and source):
             return _listed(members)
-        manifest = self.manifests[source.path] = parse_manifest(source.load().text(), source.path)
-        return _chosen(_listed(members), manifest, source.path)
+        manifest = parse_manifest(source.load().text(), source.path)
+        chosen = _chosen(_listed(members), manifest, source.path)
+        self.manifests[source.path] = manifest
+        return chosen
 
 
 def _on_disk(file: Path, folder: Path, password: str | None) -> FoundFile:

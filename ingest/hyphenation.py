@@ -27,12 +27,15 @@ class Spelling:
 
     @cached_property
     def _used(self) -> set[str]:
-        return {word for line in self._lines for word in _WORD.findall(canonical(line).lower())}
+        spellings = {spelling for line in self._lines for spelling in line.split()}
+        return {word for spelling in spellings for word in _WORD.findall(canonical(spelling).lower())}
 
     def join(self, text: str, line: str) -> str:
         """`text` with the ending it needs for the wrapped `line` to follow at once."""
         if _UNSPACED.fullmatch(text[-1:] + line[:1]):
             return text
+        if not text.endswith(("-", "\u2010")):
+            return text + " "
         broken, rest = _BROKEN_WORD.search(text[-80:]), _WORD.match(line)
         if not (broken and rest):
             return text + " "

@@ -17,8 +17,7 @@ from ingest.language import fold_accents
 from ingest.ocr.hocr import Scan
 from ingest.ocr.tesseract import TesseractMissingError
 from ingest.paths import shown
-from ingest.readers.pdf.pdfium import Box, Pdfium
-from ingest.readers.pdf.reader import opened
+from ingest.readers.pdf.pdfium import Box, Pdf, opened
 from ingest.readers.pdf.scans import Scanner, adds_to, is_scanned
 from ingest.wording import say
 
@@ -45,7 +44,7 @@ def page_image(
         data = pdf.read_bytes() if isinstance(pdf, Path) else pdf
     except OSError as error:
         raise IngestError(say("file.unreadable", path=path, cause=error.strerror)) from error
-    with opened(SourceFile(path, path, data, password=password)) as (_, document):
+    with opened(SourceFile(path, path, data, password=password)) as document:
         if not 1 <= sheet <= document.sheets:
             raise IngestError(say("pdf.no_sheet", path=path, sheet=sheet, sheets=document.sheets))
         pieces = _pieces(document, sheet, Scanner(document, data, OcrOptions(language=language, cache=ocr_cache)))
@@ -61,7 +60,7 @@ def page_image(
     return png.getvalue()
 
 
-def _pieces(document: Pdfium, sheet: int, scanner: Scanner) -> list[tuple[str, Box]]:
+def _pieces(document: Pdf, sheet: int, scanner: Scanner) -> list[tuple[str, Box]]:
     """The characters of the text layer, or the words that were recognised in its place."""
     characters = document.characters(sheet)
     if is_scanned(document, sheet, len(characters)):

@@ -27,6 +27,8 @@ def with_verse_lines(blocks: list[Block]) -> list[Block]:
     has_verse = len(pooled) >= _FEWEST_BREAKS and _pause(pooled)
 
     def is_stanza(own: list[_Break]) -> bool:
+        if any(_BROKEN_WORD.search(line[-2:]) for line, _ in own):
+            return False
         longest = max(len(line) for one in own for line in one)
         is_ragged = len(own) >= _FEWEST_BREAKS and longest >= _NARROWEST_COLUMN and _leave_room(own, longest)
         # A paragraph of two lines in a narrow column leaves room too.
@@ -51,7 +53,7 @@ def _usual_width(lengths: list[int]) -> int:
 def _breaks(block: Block) -> list[_Break]:
     """The lines on either side of each break; none where the block cannot be a stanza."""
     texts = [text for line in block.lines if (text := line.text.strip())]
-    if any(len(text) > _LONGEST_VERSE or "\t" in text or _BROKEN_WORD.search(text[-2:]) for text in texts):
+    if any(len(text) > _LONGEST_VERSE or "\t" in text for text in texts):
         return []
     return list(pairwise(texts))
 

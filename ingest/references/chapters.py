@@ -77,6 +77,9 @@ class _Count:
         if tuple(path[:depth]) != self.heading:
             self.heading = tuple(path[:depth])
             self._begin(chapter_heading(path[depth - 1]) if depth else None)
+        if not (self.chapter or any(chapter_heading(canonical(line.text)) for line in block.lines)):
+            yield block
+            return
         lines: list[Line] = []
         for line in block.lines:
             text = canonical(line.text)
@@ -85,9 +88,11 @@ class _Count:
                 yield from (replace(block, lines=part) for part in (lines, [line]) if part)
                 lines = []
             else:
-                lines += [replace(line, text=piece) for piece in self._numbered(text, in_a_verse=bool(lines))] or [line]
+                lines += [
+                    Line(piece, line.wrapped, line.page) for piece in self._numbered(text, in_a_verse=bool(lines))
+                ] or [line]
         if lines:
-            yield replace(block, lines=lines)
+            yield Block(lines, block.section)
 
     def _begin(self, chapter: Chapter | None) -> None:
         self.chapter, self.last = chapter, 0
@@ -138,6 +143,6 @@ def with_run_in_verses_apart(blocks: list[Block]) -> list[Block]:
                     lines.append(replace(line, text=line.text[start : found.start()]))
                     start = found.start()
                 last = verse if found.start() == start else last
-            lines.append(replace(line, text=line.text[start:]))
-        parted.append(replace(block, lines=lines))
+            lines.append(replace(line, text=line.text[start:]) if start else line)
+        parted.append(Block(lines, block.section))
     return parted

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import regex
 
+from ingest.canonical import canonical
 from ingest.drafts import Block, Draft
 from ingest.errors import IngestError
 from ingest.references.books import VERSE, with_book_names
@@ -39,10 +40,15 @@ def with_references(drafts: list[Draft], pattern: re.Pattern[str] | None) -> lis
 
 
 def _detected(draft: Draft) -> Draft:
-    openings = [line.text[:60] for block in draft.blocks for line in block.lines]
-    if sum(1 for opening in openings if _HAS_COLON.search(opening)) > 1:
-        if blocks := _numbered(draft.blocks, _PARAGRAPH, share=0.5):
-            return replace(draft, blocks=blocks)
+    openings = [
+        canonical(line.text[:80])
+        for block in draft.blocks
+        for line in block.lines
+        if _HAS_COLON.search(line.text, 0, 80)
+    ]
+    if any(map(_PARAGRAPH.match, openings)) and (blocks := _numbered(draft.blocks, _PARAGRAPH, share=0.5)):
+        return replace(draft, blocks=blocks)
+    if any(map(_VERSE.match, openings)):
         is_timetable = any(map(_TIME.match, openings))
         if not is_timetable and (blocks := _numbered(with_run_in_verses_apart(draft.blocks), _VERSE, share=0.5)):
             return with_book_names(replace(draft, blocks=blocks))

@@ -111,6 +111,8 @@ def _labelled(line: PrintedLine) -> PrintedLine:
 
 
 def _with_calls(line: PrintedLine, numbers: dict[str, str]) -> PrintedLine:
+    if not numbers:
+        return line
     return replace(
         line, text=_CALL.sub(lambda call: f"[{numbers[call[1]]}]" if call[1] in numbers else call[0], line.text)
     )

@@ -41,6 +41,8 @@ class Glyphs:
 
     def without(self, unwanted: NDArray[np.bool_]) -> "Glyphs":
         """Where characters go, only the distance tells whether a space parts those around them."""
+        if not unwanted.any():
+            return self
         kept = np.flatnonzero(~unwanted)
         boxes, spaced = self.boxes[kept], self.spaced[kept]
         closed = np.flatnonzero(np.diff(kept) > 1) + 1
@@ -80,7 +82,7 @@ def _printed_once(glyphs: Glyphs) -> Glyphs:
 
 def _with_accents_on_letters(glyphs: Glyphs) -> Glyphs:
     """TeX and others draw an accent apart, before its letter or after the whole line."""
-    accents = np.isin(glyphs.codes, [ord(accent) for accent in _ACCENTS])
+    accents = np.isin(glyphs.codes, [ord(accent) for accent in _ACCENTS], kind="table")
     if not accents.any():
         return glyphs
     left, bottom, right, top = glyphs.boxes.T

@@ -1,15 +1,14 @@
 """The lines of a page, with where and how large each is printed."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 
 from ingest.drafts import Page
 from ingest.language import SENTENCE_END
 from ingest.readers.numerals import SUPERSCRIPT
-from ingest.readers.pdf.pdfium import Run
+from ingest.readers.pdf.text_layer import Run
 
 # Raised numbers, and the marks of the notes that they turn out to call.
 _TRAILING_MARKS = re.compile(r"(?: ?(?:[⁰¹²³⁴-⁹*†‡]|\[\d+\]))+$")
@@ -41,6 +40,9 @@ class PrintedLine:
     size: float
     gaps: tuple[Gap, ...] = ()
 
+    def on(self, page: Page) -> "PrintedLine":
+        return PrintedLine(self.text, page, self.x, self.y, self.size, self.gaps)
+
     @property
     def is_finished(self) -> bool:
         return bool(SENTENCE_END.search(_TRAILING_MARKS.sub("", self.text[-40:])))
@@ -58,16 +60,18 @@ def printed_lines(runs: list[Run], page: Page) -> list[PrintedLine]:
 
 
 def usual_size(printed: Iterable[PrintedLine | Run]) -> float:
-    sizes: Counter[float] = Counter()
+    sizes: defaultdict[float, int] = defaultdict(int)
     for piece in printed:
         sizes[piece.size] += len(piece.text)
-    return sizes.most_common(1)[0][0]
+    return max(sizes, key=sizes.__getitem__)
 
 
 def _goes_on(row: list[Run], run: Run) -> bool:
     last = row[-1]
     if run.is_turned or last.is_turned:
         return run.is_turned and last.is_turned and not run.on_new_line
+    if run.y == last.y and run.left >= last.left:
+        return True
     size = max(run.size, last.size)
     # An ornamental initial is as tall as several lines, and belongs to the first.
     if len(row) == len(last.text) == 1 and last.size > 2 * run.size:
@@ -78,6 +82,8 @@ def _goes_on(row: list[Run], run: Run) -> bool:
     reach = max(other.y for other in row[-_CELL_RUNS:]) - row[0].y if run.left > row[0].right else 0
     if abs(run.y - last.y) > _OTHER_LINE * size and abs(run.y - row[0].y) > max(_OTHER_LINE * size, reach + 1):
         return False
+    if run.y < last.y and run.left < last.right - size and last.text.endswith("-"):
+        return False  # Only between lines is a broken word mended.
     # A step back within the line leads to the lower half of a cell or of a fraction.
     is_within = run.left > min(last.right - _STEP_BACK * size, row[0].left + size)
     return is_within or bool(_RIGHT_TO_LEFT.search(row[0].text + last.text + run.text))
@@ -86,33 +92,43 @@ def _goes_on(row: list[Run], run: Run) -> bool:
 def _merged(row: list[Run], page: Page) -> PrintedLine:
     size = usual_size(row)
     baseline = level = next(run.y for run in row if run.size == size)
-    marked: list[tuple[bool, str]] = []
+    text = lifted = ""
     gaps = []
     for before, run in zip([None, *row], row, strict=False):
         rise = (run.y - level) / (size or 1)
-        between = ""
-        if before and run.is_turned:
-            between = " " * run.spaced
-        elif before:
-            blank = max(run.left - before.right, before.left - run.right)
-            is_apart = blank > _SPACE * size or (blank < -_OVERLAP * size and run.size == before.size)
-            if run.left - before.right > _WIDE * size:
-                between = "\t"
-                gaps.append(Gap(before.right, run.left))
-            # Neighbouring cells of a table may touch, but at different heights.
-            elif run.spaced or is_apart or (run.size == size and abs(rise) > _OTHER_CELL):
-                between = " "
-        is_raised = rise > _RISE and (run.size < size or (rise <= _OTHER_CELL and not between))
-        marked += [(False, between)] if between else []
-        marked.append((is_raised and not run.is_turned, run.text))
-        level = run.y if run.size == size and not is_raised else level
-    text = ""
-    for is_raised, pieces in groupby(marked, key=lambda piece: piece[0]):
-        joined = "".join(piece for _, piece in pieces)
-        if is_raised and _RAISED.fullmatch(joined):
-            # At the start of a line it numbers a verse or a note.
-            joined = joined.translate(SUPERSCRIPT) if text else f"{joined} "
-        text += joined
+        between = _between(before, run, size, rise) if before else ""
+        if before and between == "\t":
+            gaps.append(Gap(before.right, run.left))
+        is_raised = rise > _RISE and not run.is_turned and (run.size < size or (rise <= _OTHER_CELL and not between))
+        if lifted and (between or not is_raised):
+            text, lifted = _with_raised(text, lifted), ""
+        text += between
+        if is_raised:
+            lifted += run.text
+        else:
+            text += run.text
+            level = run.y if run.size == size else level
+    text = _with_raised(text, lifted)
     # PDFium gives a character beyond the first 65,536 in two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return PrintedLine(text.strip(), page, min(run.left for run in row), baseline, size, tuple(gaps))
+
+
+def _between(before: Run, run: Run, size: float, rise: float) -> str:
+    if run.is_turned:
+        return " " * run.spaced
+    if run.left - before.right > _WIDE * size:
+        return "\t"
+    blank = max(run.left - before.right, before.left - run.right)
+    # Neighbouring cells of a table may overlap, or touch at different heights.
+    is_other_cell = (run.size == before.size and blank < -_OVERLAP * size) or (
+        run.size == size and abs(rise) > _OTHER_CELL
+    )
+    return " " * (run.spaced or blank > _SPACE * size or is_other_cell)
+
+
+def _with_raised(text: str, raised: str) -> str:
+    if not _RAISED.fullmatch(raised):
+        return text + raised
+    # At the start of a line it numbers a verse or a note.
+    return text + raised.translate(SUPERSCRIPT) if text else f"{raised} "

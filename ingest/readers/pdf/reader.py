@@ -1,31 +1,24 @@
 """Opens a PDF, and says what is wrong with the file or with its pages."""
 
-import io
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 
-from pypdf import PdfReader
-
-from ingest import limits
-from ingest.drafts import Draft, Page, SourceFile, locked
+from ingest.drafts import Draft, Page, SourceFile
 from ingest.errors import IngestError
 from ingest.language import words
 from ingest.ocr.hocr import Scan
 from ingest.ocr.tesseract import TesseractMissingError
 from ingest.readers.pdf.columns import in_reading_order
 from ingest.readers.pdf.footnotes import split_footnotes
-from ingest.readers.pdf.glyph_names import GlyphNames
 from ingest.readers.pdf.line_numbers import without_line_numbers
 from ingest.readers.pdf.lines import PrintedLine, printed_lines
 from ingest.readers.pdf.outline import section_starts
 from ingest.readers.pdf.page_numbers import printed_labels
 from ingest.readers.pdf.paragraphs import paragraphs
-from ingest.readers.pdf.pdfium import Pdfium
+from ingest.readers.pdf.pdfium import Pdf, opened
 from ingest.readers.pdf.running_heads import find_running_heads
 from ingest.readers.pdf.scans import POOR, Scanner, adds_to, is_scanned, scanned_lines
 from ingest.readers.verse import with_verse_lines
@@ -33,9 +26,6 @@ from ingest.wording import Localized, say
 
 _UNMAPPED = re.compile("[\0\ue000-\uf8ff\ufffd]")
 _IMPLAUSIBLE_WORD_LENGTH = 15
-
-# What pypdf repairs by itself it also logs, at a length that would bury Atlas's own warnings.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +38,12 @@ class _Recognition:
 
 
 def read_pdf(file: SourceFile) -> list[Draft]:
-    with opened(file) as (reader, pdf):
+    with opened(file) as pdf:
         layers = [printed_lines(pdf.runs(sheet), Page(sheet, "")) for sheet in range(1, pdf.sheets + 1)]
         recognition = _recognise(file, pdf, layers)
         for sheet, scanned in scanned_lines(recognition.scans):
             layers[sheet - 1] = scanned
-        pages = _bodies(reader, without_line_numbers(layers), recognition)
+        pages = _bodies(pdf.labels(), without_line_numbers(layers), recognition)
         if not any(pages.values()):
             raise IngestError(say("pdf.scanned", path=file.path, remedy=recognition.remedy or say("ocr.found_nothing")))
         lines, notes = split_footnotes([in_reading_order(body) for body in pages.values() if body])
@@ -62,32 +52,7 @@ def read_pdf(file: SourceFile) -> list[Draft]:
     return [Draft(file.name, blocks, warnings=list(_warnings(file, pages, recognition)))]
 
 
-@contextmanager
-def opened(file: SourceFile) -> Iterator[tuple[PdfReader, Pdfium]]:
-    """pypdf reads the page labels and the names of glyphs, and PDFium the rest."""
-    try:
-        reader = PdfReader(io.BytesIO(file.data))
-        # A file that only restricts printing or copying opens with no password, whatever other files need.
-        needs_password = reader.is_encrypted and not reader.decrypt("")
-        if needs_password and not _opens_with(reader, file.password):
-            raise locked(file)
-        with closing(Pdfium(file.data, file.password if needs_password else None, GlyphNames(reader).meaning)) as pdf:
-            limits.PDF_PAGES.check(file.path, pdf.sheets)
-            yield reader, pdf
-    except (IngestError, OSError):  # The file is in memory, so a fault of the disk is not its own.
-        raise
-    except Exception as error:  # A damaged file makes pypdf raise built-in errors as well as its own.
-        raise IngestError(say("pdf.corrupt", path=file.path, cause=error)) from error
-
-
-def _opens_with(reader: PdfReader, password: str | None) -> bool:
-    try:
-        return bool(password and reader.decrypt(password))
-    except ValueError:  # Its text would quote a character that no PDF password may have.
-        return False
-
-
-def _recognise(file: SourceFile, pdf: Pdfium, layers: list[list[PrintedLine]]) -> _Recognition:
+def _recognise(file: SourceFile, pdf: Pdf, layers: list[list[PrintedLine]]) -> _Recognition:
     texts = {sheet: " ".join(line.text for line in lines) for sheet, lines in enumerate(layers, 1)}
     sheets = [sheet for sheet, text in texts.items() if is_scanned(pdf, sheet, len(text))]
     if not sheets:
@@ -105,22 +70,20 @@ def _recognise(file: SourceFile, pdf: Pdfium, layers: list[list[PrintedLine]]) -
 
 
 def _bodies(
-    reader: PdfReader, sheets: list[list[PrintedLine]], recognition: _Recognition
+    labels: list[str], sheets: list[list[PrintedLine]], recognition: _Recognition
 ) -> dict[Page, list[PrintedLine]]:
     """Each page under its label, without its running headers and its number."""
-    labels = dict(enumerate(reader.page_labels, 1)) if "/PageLabels" in reader.root_object else {}
-    declared = [labels.get(sheet, str(sheet)) for sheet in range(1, len(sheets) + 1)]
+    declared = labels if any(labels) else [str(sheet) for sheet in range(1, len(sheets) + 1)]
     inked = [lines for lines in sheets if lines]
     heads = find_running_heads(inked, declared) if inked else set()
-    printed = declared if labels else printed_labels(heads, len(sheets)) or declared
+    printed = declared if any(labels) else printed_labels(heads, len(sheets)) or declared
     uses = Counter(printed)
     pages = [
         Page(sheet, label if uses[label] == 1 else f"{label} [sheet {sheet}]".strip(), sheet in recognition.scans)
         for sheet, label in enumerate(printed, 1)
     ]
     return {
-        page: [replace(line, page=page) for line in lines if line not in heads]
-        for page, lines in zip(pages, sheets, strict=True)
+        page: [line.on(page) for line in lines if line not in heads] for page, lines in zip(pages, sheets, strict=True)
     }
 
 

@@ -16,7 +16,7 @@ from ingest.language import detect_language
 from ingest.ocr import tesseract
 from ingest.ocr.hocr import Scan, ScannedLine, parse_hocr
 from ingest.readers.pdf.lines import Gap, PrintedLine
-from ingest.readers.pdf.pdfium import Pdfium
+from ingest.readers.pdf.pdfium import Pdf
 
 # Tesseract's mean confidence. Below the first a page has many mistakes; below the second it is a picture.
 POOR, ILLEGIBLE = 80, 40
@@ -30,7 +30,7 @@ _CELL_GAP = 2  # In font sizes.
 
 
 class Scanner:
-    def __init__(self, pdf: Pdfium, data: bytes, options: OcrOptions) -> None:
+    def __init__(self, pdf: Pdf, data: bytes, options: OcrOptions) -> None:
         self._pdf = pdf
         self._options = options
         self._folder = options.cache and options.cache / hashlib.sha256(data).hexdigest()[:32]
@@ -82,7 +82,7 @@ def _cached(path: Path) -> Scan | None:
     return None
 
 
-def is_scanned(pdf: Pdfium, sheet: int, characters: int) -> bool:
+def is_scanned(pdf: Pdf, sheet: int, characters: int) -> bool:
     """`characters` are those of its text layer."""
     return characters < _STAMP and pdf.pictured_share(sheet) > 0.7 if characters else not pdf.is_blank(sheet)
 
