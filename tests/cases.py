@@ -4,6 +4,9 @@ import io
 import zipfile
 from urllib.parse import quote
 
+from PIL import ImageFilter
+from pypdf import PdfReader, PdfWriter
+from pypdfium2 import PdfDocument
 from reportlab.pdfgen.canvas import Canvas
 
 MARKUP = "Pagó $5 y luego $10 por *uno*_dos_ -- :red[x] ![i](http://127.0.0.1:9/i.png) <b>x</b>"
@@ -30,6 +33,32 @@ def make_pdf(pages, *, header=None, first_page=1, roman_pages=0, outline=(), enc
                 canvas.addOutlineEntry(title, title)
         canvas.showPage()
     canvas.save()
+    return buffer.getvalue()
+
+
+def drawn(*pages):
+    """A PDF. Each page is a list of (x, y, text) or (x, y, text, size), in drawing order."""
+    buffer = io.BytesIO()
+    canvas = Canvas(buffer)
+    for page in pages:
+        for x, y, text, *size in page:
+            canvas.setFont("Helvetica", *size or [12])
+            canvas.drawString(x, y, text)
+        canvas.showPage()
+    canvas.save()
+    return buffer.getvalue()
+
+
+def scanned(pdf, *, keep=(), blur=0):
+    """The same PDF with each page replaced by a picture of its upper part at 200 dpi, except the sheets in `keep`."""
+    writer = PdfWriter()
+    with PdfDocument(pdf) as document:
+        for sheet, page in enumerate(PdfReader(io.BytesIO(pdf)).pages, 1):
+            if sheet not in keep:
+                image = document[sheet - 1].render(200 / 72, crop=(0, 600, 100, 20)).to_pil().convert("L")
+                image.filter(ImageFilter.GaussianBlur(blur)).save(picture := io.BytesIO(), "PDF", resolution=200)
+            writer.add_page(page if sheet in keep else PdfReader(picture).pages[0])
+    writer.write(buffer := io.BytesIO())
     return buffer.getvalue()
 
 
@@ -64,13 +93,27 @@ def make_epub(pages, *, contents=(), members=None):
     )
 
 
-def make_docx(body, *, prolog="", **parts):
+def make_docx(body, *, prolog="", members=None, **parts):
     """`body` and `parts`, such as `styles` or `footnotes`, are Word's XML without its root."""
     namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
     parts["document"] = f"<w:body>{body}</w:body>"
     return zipped(
         {f"word/{name}.xml": f"{prolog}<w:{name} {namespace}>{xml}</w:{name}>" for name, xml in parts.items()}
+        | (members or {})
     )
+
+
+def make_odt(body, *, styles="", members=None):
+    """`body` and `styles` are OpenDocument's XML without its root."""
+    kinds = {"office": "office", "text": "text", "style": "style", "table": "table", "draw": "drawing"}
+    spaces = " ".join(
+        f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{kind}:1.0"' for short, kind in kinds.items()
+    )
+    content = (
+        f"<office:document-content {spaces}><office:automatic-styles>{styles}</office:automatic-styles>"
+        f"<office:body><office:text>{body}</office:text></office:body></office:document-content>"
+    )
+    return zipped({"content.xml": content, **(members or {})})
 
 
 def word_paragraph(text, properties="", more=""):

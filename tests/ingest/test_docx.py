@@ -82,3 +82,30 @@ def test_a_file_that_cannot_be_read_says_why(read_file, content, cause):
 )
 def test_words_own_files_keep_their_notes_and_tables(read, data, name, text):
     assert read(data / "documents" / f"{name}.docx", language="en").documents[0].text == text
+
+
+def test_a_text_box_is_read_once_after_its_paragraph(read_file):
+    def box(text):
+        return f"<w:drawing><w:txbxContent>{word_paragraph(text)}</w:txbxContent></w:drawing>"
+
+    def forms(inner):
+        space = "http://schemas.openxmlformats.org/markup-compatibility/2006"
+        return f'<w:r><AlternateContent xmlns="{space}">{inner}</AlternateContent></w:r>'
+
+    both = forms(f"<Choice>{box('Uno.')}</Choice><Fallback>{box('Uno.')}</Fallback>")
+    more = both + forms(f"<Choice>{box('Dos.')}</Choice>") + "<w:r><w:t>sigue.</w:t></w:r>"
+    assert read_file("a.docx", make_docx(word_paragraph("Texto que ", more=more))).documents[0].text == (
+        "Texto que sigue.\n\nUno.\n\nDos."
+    )
+
+
+def test_an_inserted_file_is_read_in_its_place_or_named(read_file):
+    links = '<Relationship Id="a" Target="/word/a.mht"/><Relationship Id="b" Target="b.bin"/>'
+    members = {
+        "word/_rels/document.xml.rels": f"<Relationships>{links}</Relationships>",
+        "word/a.mht": "Content-Type: text/html; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n<p>A=C3=B1o.",
+    }
+    body = f'{styled("Uno", "Ttulo1")}<w:altChunk w:id="a"/><w:altChunk w:id="b"/>{word_paragraph("Fin.")}'
+    corpus = read_file("a.docx", make_docx(body, styles=STYLES, members=members))
+    assert sections(corpus) == [("Uno", "Año."), ("Uno", "Fin.")]
+    assert "a.docx has an inserted part, word/b.bin" in corpus.warnings[0].en

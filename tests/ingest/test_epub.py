@@ -61,3 +61,14 @@ def test_a_poem_keeps_its_lines_and_notes_but_not_its_line_numbers(read, data):
     assert section.endswith("I. THE BURIAL OF THE DEAD")
     assert "into the Hofgarten,\nAnd drank coffee" in stanza
     assert any(text == "Line 20. Cf. Ezekiel 2:1." for _, text in found)
+
+
+def test_a_book_is_named_by_its_main_title(read_file):
+    package = (
+        '<package><title id="a">Quien siembra recoge</title><meta refines="#a" property="title-type">subtitle</meta>'
+        '<title id="b">La era</title><meta refines="#b" property="title-type">main</meta>'
+        '<item id="p" href="a.html"/><itemref idref="p"/></package>'
+    )
+    assert (
+        read_file("a.epub", make_epub({"a.html": "x"}, members={"OPS/a.opf": package})).documents[0].title == "La era"
+    )

@@ -93,3 +93,17 @@ def test_a_notes_mark_stays_with_the_sentence_that_calls_it():
 def test_an_abbreviation_does_not_end_a_sentence(sentence):
     text = f"Eso ya se sabe. {sentence} Nadie lo duda."
     assert [text[span.start : span.end] for span in sentences(text)] == ["Eso ya se sabe.", sentence, "Nadie lo duda."]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["天黑了。", "你去哪里？", "他说：“回家！”", "好。"],
+        ["「行こう。」と彼は言った。", "雨です。"],
+        ["यह घर है।", "वह कुआँ है।"],
+        ["أين البيت؟", "هنا."],
+    ],
+)
+def test_sentences_end_at_the_stops_of_other_scripts(parts):
+    text = ("" if parts[0][-1] == "。" else " ").join(parts)
+    assert [text[span.start : span.end] for span in sentences(text)] == parts

@@ -1,10 +1,12 @@
 import io
 
 import pytest
+from pypdf import PdfReader, PdfWriter
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from ingest import IngestError
-from tests.cases import make_pdf, paragraphs
+from tests.cases import drawn, make_pdf, paragraphs
 
 OPENING = [
     (72, 700, "El hortelano sale temprano y recorre los bancales uno por uno"),
@@ -12,19 +14,6 @@ OPENING = [
 ]
 ENDING = "baja turbia o clara."
 SENTENCE = " ".join([*(text for _, _, text in OPENING), ENDING])
-
-
-def drawn(*pages):
-    """Each page is a list of (x, y, text) or (x, y, text, size), in drawing order."""
-    buffer = io.BytesIO()
-    canvas = Canvas(buffer)
-    for page in pages:
-        for x, y, text, *size in page:
-            canvas.setFont("Helvetica", *size or [12])
-            canvas.drawString(x, y, text)
-        canvas.showPage()
-    canvas.save()
-    return buffer.getvalue()
 
 
 def test_footnotes_follow_the_paragraph_that_they_interrupt_and_keep_their_page(read_file):
@@ -102,3 +91,72 @@ def test_a_password_opens_a_pdf_and_never_shows(read_file):
 def test_a_latex_table_keeps_its_cells(read, data):
     text = read(data / "documents" / "multicolumn.pdf", language="en").documents[0].text
     assert "\nCzech Republic | 10.7 | 78,866 | Prague | Czech\n" in text
+
+
+def after(text, x=72):
+    return x + stringWidth(text, "Helvetica", 12)
+
+
+@pytest.mark.parametrize("accents_last", [False, True])
+def test_an_accent_drawn_apart_goes_on_its_letter(read_file, accents_last):
+    pieces = [(72, 700, "La canci"), (after("La canci") + 1, 700, "´"), (after("La canci"), 700, "on del ni")]
+    pieces += [(after("La cancion del ni") + 1, 700, "˜"), (after("La cancion del ni"), 700, "no de ")]
+    pieces += [(after("La cancion del nino de ") + 2, 703, "´"), (after("La cancion del nino de "), 700, "Avila: ^_^")]
+    page = sorted(pieces, key=lambda piece: piece[2] in "´˜") if accents_last else pieces
+    assert read_file("a.pdf", drawn(page)).documents[0].text == "La canción del niño de Ávila: ^_^"
+
+
+def test_text_printed_twice_for_bold_is_read_once(read_file):
+    lines = [(72, 700 - 14 * n, f"llega la lluvia muy muy {word} y") for n, word in enumerate("abcdefgh")]
+    again = [(x + 0.4, y - 0.3, text) for x, y, text in lines]
+    assert read_file("a.pdf", drawn(lines + again)).documents[0].text == " ".join(text for *_, text in lines)
+
+
+PROSE = [f"y el agua de la acequia sigue bajando por el bancal {name}" for name in "abcdefghijk"]
+
+
+@pytest.mark.parametrize(("x", "step", "apart"), [(40, 1, False), (40, 1, True), (520, 1, False), (40, 5, False)])
+def test_line_numbers_stay_out_of_the_text(read_file, x, step, apart):
+    page = []
+    for number, text in enumerate(PROSE, 1):
+        row = [(72, 700 - 14 * number, text)] + [(x, 700 - 14 * number, str(number), 9)] * (number % step == 0)
+        page += sorted(row)
+    page.sort(key=lambda piece: apart and piece[2].isdecimal())
+    assert read_file("a.pdf", drawn(page)).documents[0].text == " ".join(PROSE)
+
+
+def test_numbers_that_are_the_texts_own_stay(read_file):
+    rows = ["Riega el huerto al amanecer.", "Poda los manzanos en febrero.", "Recoge la fruta con cuidado."]
+    page = [piece for n, text in enumerate(rows, 1) for piece in [(40, 700 - 14 * n, str(n)), (72, 700 - 14 * n, text)]]
+    assert read_file("a.pdf", drawn(page)).documents[0].text.split()[::6] == ["1", "2", "3"]
+
+
+def test_notes_drawn_last_first_are_read_in_order_and_a_mark_leaves_its_year(read_file):
+    text = [(72, 700, "Fue en 1955"), (after("Fue en 1955"), 704, "1", 8), (145, 700, "junto al molino")]
+    foot = [(72, 80, "2 Hoy es un", 9), (72, 69, "almacén.", 9), (72, 102, "1 O un año", 9), (72, 91, "después.", 9)]
+    pdf = drawn([*text, (after("junto al molino", 145), 704, "2", 8), *foot])
+    assert list(paragraphs(read_file("a.pdf", pdf)).values()) == [
+        "Fue en 1955[1] junto al molino[2]",
+        "[1] O un año después.",
+        "[2] Hoy es un almacén.",
+    ]
+
+
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_page_printed_sideways_reads_like_an_upright_one(read_file, angle):
+    canvas = Canvas(buffer := io.BytesIO(), pagesize=(900, 900))
+    canvas.translate(450, 450)
+    canvas.rotate(angle)
+    for row, line in enumerate([*(text for *_, text in OPENING), ENDING, "", "Otro párrafo."]):
+        canvas.drawString(-200, -14 * row, line)
+    canvas.save()
+    assert list(paragraphs(read_file("a.pdf", buffer.getvalue())).values()) == [SENTENCE, "Otro párrafo."]
+
+
+def test_signs_that_only_tex_names_are_read(read, data, write):
+    writer = PdfWriter()
+    writer.add_page(PdfReader(data / "documents" / "GeoTopo-komprimiert.pdf").pages[8])
+    writer.write(path := write("a.pdf", b""))
+    text = read(path, language="de").documents[0].text
+    assert "↦→" in text
+    assert "7→" not in text

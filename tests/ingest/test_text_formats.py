@@ -50,10 +50,17 @@ def test_a_windows_file_keeps_its_dashes_under_any_western_name(read_file, encod
     assert read_file("a.txt", text.encode("cp1252"), encoding=encoding).documents[0].text == text
 
 
-def test_a_utf8_file_among_others_is_not_garbled_by_their_encoding(read, write):
-    write("libro/a.txt", CLEAN.encode("cp1252"))
-    with pytest.raises(IngestError, match=r"b\.txt is UTF-8, and reading it as cp1252"):
-        read(write("libro/b.txt", CLEAN).parent, encoding="cp1252")
+@pytest.mark.parametrize("named", [None, "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("saved", ["utf-16-le", "utf-16-be", "utf-8", "utf-32-le"])
+def test_a_byte_order_mark_names_the_encoding_whatever_the_folders_is(read_file, saved, named):
+    assert paragraphs(read_file("notas.txt", f"\ufeff{CLEAN}".encode(saved), encoding=named)) == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "UTF-16LE"])
+def test_utf16_named_for_one_file_leaves_the_others_as_they_are(read, write, encoding):
+    write("libro/a.txt", CLEAN.encode("utf-16-le"))
+    wide, narrow = read(write("libro/b.txt", CLEAN).parent, encoding=encoding, language="es").documents
+    assert wide.text == narrow.text == "\n\n".join(EXPECTED.values())
 
 
 @pytest.mark.parametrize(
@@ -123,12 +130,11 @@ def test_jsonl_records_are_documents_cited_by_their_id(read, write):
 
 
 def test_a_folder_is_read_in_natural_order_and_says_what_it_left_out(read, write):
-    for name in ["cap10.txt", "cap2.txt", "cap2.md", "λόγος/a.txt", ".hidden.txt", "cover.png"]:
+    for name in ["cap10.txt", "cap2.txt", "cap2.md", "λόγος/a.txt", ".hidden.txt", ".DS_Store", "cover.png"]:
         path = write(f"libro/{name}", "Texto.")
     corpus = read(path.parent, language="es")
     assert [document.name for document in corpus.documents] == ["cap2.md", "cap2.txt", "cap10", "λόγος/a"]
-    assert len(corpus.warnings) == 1
-    assert "cover.png" in corpus.warnings[0].en
+    assert [warning.en.split()[0].rpartition("/")[2] for warning in corpus.warnings] == [".hidden.txt", "cover.png"]
 
 
 @pytest.mark.parametrize("separator", ["\n", "\n\n"])
@@ -177,6 +183,10 @@ def test_a_pattern_that_matches_nothing_is_an_error(read, write):
         ("a.txt", b"", "empty"),
         ("a.md", " \n\n", "empty"),
         ("a.txt", "hola".encode("utf-16-le"), "NUL"),
+        ("a.html", '<meta charset="undefined">hola', "not a known encoding"),
+        ("a.md", "".join(f"{'  ' * depth}- a\n" for depth in range(60)), "line 42 has lists.*40 deep"),
+        ("a.rtf", "hola", "not an RTF"),
+        ("a.odt", "hola", "not an ODT"),
         ("a.xyz", "hola", "not in a supported format"),
         ("a.jsonl", '{"_id": "1", "text": "x"}\n{"_id"', "line 2 is not valid JSON"),
         ("a.jsonl", '{"_id": "1"}', "line 1: text"),
@@ -186,7 +196,7 @@ def test_a_pattern_that_matches_nothing_is_an_error(read, write):
         ("a.pdf", make_pdf([[], []]), "scanned"),
         ("a.pdf", make_pdf([["Secreto."]], encrypt="clave"), "encrypted"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "bytes",
+    ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
 )
 def test_a_bad_file_is_named_with_its_cause(read, write, name, content, cause):
     with pytest.raises(IngestError, match=f"{name}.*{cause}"):
@@ -209,6 +219,11 @@ def test_a_missing_file_is_named(read, tmp_path):
         ("His well-be-\ning is self-con-\nscious.", "His well-being is self-conscious."),
         ("It is 10<sup>3</sup> and <del>not</del> more.", "It is 10³ and ~~not~~ more."),
         ("<sup>3</sup>And God said.", "3 And God said."),
+        ("Paid [1].\n\n[1]: Ibid.\n[2]: p.12", "Paid [1].\n\n[1]: Ibid. [2]: p.12"),
+        ("See [this][1] and [that].\n\n[1]: a.html\n[that]: /b", "See this and that."),
+        ("One.\n\n<!-- open\n\nTwo.\n\n<!-- closed -->", "One.\n\n<!-- open\n\nTwo."),
+        ("| a | b |\n|-|-|\n| 1 | 2 | *3* |", "a | b\n1 | 2 | 3"),
+        ("One line  \nand another\\\nand a last.", "One line\nand another\nand a last."),
         ("A sentence.\n---\n\nAnother.", "A sentence.\n\nAnother."),
         ("## Alone\n\n## Filled\n\nText.", "Alone\n\nText."),
         (

@@ -1,0 +1,92 @@
+"""The references that numbered texts print, found with no pattern."""
+
+import time
+
+import pytest
+
+from ingest import IngestError
+from tests.cases import make_docx, make_epub, make_odt, make_pdf, paragraphs, word_paragraph
+
+FORMATS = {
+    "txt": "\n".join,
+    "md": "\n\n".join,
+    "html": lambda lines: "".join(f"<p>{line}</p>" for line in lines),
+    "epub": lambda lines: make_epub({"a.html": FORMATS["html"](lines)}),
+    "docx": lambda lines: make_docx("".join(map(word_paragraph, lines))),
+    "odt": lambda lines: make_odt("".join(f"<text:p>{line}</text:p>" for line in lines)),
+    "pdf": lambda lines: make_pdf([lines]),
+}
+ONE, TWO, THREE = (
+    "Quien siembra en enero recoge en agosto.",
+    "El agua mansa también llena el cántaro.",
+    "No cuentes los higos antes de que maduren.",
+)
+
+
+def cited(corpus):
+    return {ref: text for ref, text in paragraphs(corpus).items() if "¶" not in ref}
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+@pytest.mark.parametrize("form", ["{ref} (21.{n}) {text}", "(21.{n}) {ref} {text}", "{ref} {text}"])
+def test_numbered_paragraphs_are_cited_by_their_numbers(read_file, extension, form):
+    expected = {"1:0.1": ONE, "1:0.2": TWO, "1:1.1": THREE}
+    lines = [form.format(ref=ref, n=n, text=text) for n, (ref, text) in enumerate(expected.items(), 1)]
+    assert cited(read_file(f"a.{extension}", FORMATS[extension](["Documento 1", *lines]))) == expected
+
+
+def test_a_raised_reference_is_found_too(read_file):
+    page = f"<p><sup>1:0.1 (21.1)</sup>{ONE}<p><sup>1:0.2</sup> <sup>(21.2)</sup> {TWO}"
+    assert cited(read_file("a.html", page)) == {"1:0.1": ONE, "1:0.2": TWO}
+
+
+def test_verses_of_different_files_have_their_books_names(read, write):
+    for name in ("01-Refranes", "2 Dichos"):
+        folder = write(f"libro/{name}.txt", f"Edición de 1909\n1:1 {ONE}\n1:2 {TWO}\n2:1 {THREE}").parent
+    expected = [f"{book} {verse}" for book in ("Refranes", "2 Dichos") for verse in ("1:1", "1:2", "2:1")]
+    assert list(cited(read(folder, language="es"))) == expected
+    assert list(cited(read(folder, write("m.toml", r"reference_pattern = '\d+:\d+'"), language="es"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("extension", "text"),
+    [
+        ("txt", "Refranes\n1:1 {0}\n1:2 {1}\nDichos\n1:1 {2}"),
+        ("txt", "Refranes 1:1\t{0}\nRefranes 1:2\t{1}\nDichos 1:1\t{2}"),
+        ("txt", "Refranes\n\n1:1 {0} 1:2 {1}\n\nDichos\n\n1:1 {2}"),
+        ("txt", "Refranes\nCapítulo 1\n1 {0}\n2 {1}\nDichos\nCAPÍTULO I\n1 {2}"),
+        ("txt", "Refranes 1\n\n1 {0} 2 {1}\n\nDichos 1\n\n1 {2}"),
+        ("md", "# Todo\n## Refranes\n### Capítulo 1\n#### La siembra\n1. {0}\n2. {1}\n## Dichos\n### 1\n1. {2}"),
+        ("md", "# Refranes\n1:1 {0}\n\n1:2 {1}\n# Dichos\n1:1 {2}"),
+        ("html", "<h2>Refranes 1</h2><p><sup>1</sup>{0} <sup>2</sup>{1}<h2>Dichos 1</h2><p><sup>1</sup>{2}"),
+        ("html", "<h1>Refranes</h1><h2>Chapter 1</h2><ol><li>{0}<li>{1}</ol><h1>Dichos</h1><h2>Chapter 1</h2><p>1 {2}"),
+    ],
+)
+def test_books_and_chapters_are_found_however_they_are_headed(read_file, extension, text):
+    corpus = read_file(f"todo.{extension}", text.format(ONE, TWO, THREE))
+    assert cited(corpus) == {"Refranes 1:1": ONE, "Refranes 1:2": TWO, "Dichos 1:1": THREE}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. {0}\n2. {1}\n3. {2}",
+        "# Semana 1\n1. Regar\n2. Podar\n3. Abonar\n# Semana 2\n1. Segar",
+        "# Tema 1\n1. ¿Cuándo se siembra el trigo en la sierra?\n2. ¿Y cuándo se siega el de la vega?\n3. ¿Por qué?",
+        "# Capítulo 1\n{0} {1} {2} {0}\n\n1. {0}\n2. {1}\n3. {2}\n\n{0} {1}",
+        "9:00 {0}\n\n9:30 {1}\n\n9:31 {2}\n\n9:32 {2}",
+        "10:15 {0}\n\n11:30 {1}\n\n12:45 {2}",
+        "{0} {1} {2} Así lo dice el texto:\n\n3:1 {0}\n\n3:2 {1}\n\n{2} {1} {0}",
+    ],
+    ids=["a list", "tasks", "questions", "a list in a chapter", "a log", "a timetable", "a citation"],
+)
+def test_other_numbers_are_no_references(read_file, text):
+    assert not cited(read_file("Notas 1.md", text.format(ONE, TWO, THREE)))
+
+
+def test_a_pattern_that_would_never_end_is_refused_quickly(read, write):
+    manifest = write("m.toml", r"reference_pattern = '((?:\w+ ?)+ \d+:\d+)'")
+    started = time.process_time()
+    with pytest.raises(IngestError, match="takes too long"):
+        read(write("a.txt", f"{ONE[:-1]} y {TWO[:-1]} y {THREE[:-1]} 3: fin.\n" * 500), manifest, language="es")
+    assert time.process_time() - started < 5
