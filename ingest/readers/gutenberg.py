@@ -92,7 +92,7 @@ def _level(group: _Group) -> int:
     if len(group.text) > _HEADING_CHARACTERS or sum(bool(_numbered_level(line.strip())) for line in group.lines) > 1:
         return 0
     if level := _numbered_level(group.lines[0].strip()):
-        return level if group.blank_before > 1 or _is_only_a_number(group) else 0
+        return level if group.blank_before > 1 or (_is_only_a_number(group) and group.text[0].isalpha()) else 0
     return _CHAPTER if group.blank_before >= _BEFORE_A_CHAPTER and _is_title(group) else 0
 
 
@@ -102,7 +102,9 @@ def _numbered_level(text: str) -> int:
 
 
 def _is_only_a_number(group: _Group) -> bool:
-    return len(group.text.split()) <= 3 and group.text[0].isupper() and bool(_numbered_level(group.text))
+    return not group.text[0].islower() and any(
+        form.fullmatch(group.text) for form in (*_NUMBERED.values(), _BARE_NUMBER)
+    )
 
 
 def _is_title(group: _Group) -> bool:

@@ -12,6 +12,7 @@ from ingest.readers.numerals import ROMAN, SUPERSCRIPT
 
 # Up to four words, after a number as in 1 Samuel.
 BOOK = r"(?:[1-4]\.?[ªº]? ?)?[^\W\da-zà-ÿ_][^\W\d_]*\.?(?: [^\W\d_]+){0,3}"
+_BOOK_ALONE = re.compile(rf"{BOOK}(?<!\.)")
 _NUMBER = r"(?P<number>[1-9]\d{0,2}|[IVXLC]{1,8})"
 _CHAPTER = re.compile(
     rf"(?:(?P<book>{BOOK})[,.:]? )??(?i:chapter|cap[ií]tulo?|chapitre|capitolo|kapitel|caput|ch(?:ap)?\.|cap\.) {_NUMBER}"
@@ -85,7 +86,9 @@ class _Count:
             text = canonical(line.text)
             if (chapter := chapter_heading(text)) and not (self._verse(text) or self._is_mid_sentence(lines)):
                 self._begin(chapter)
-                yield from (replace(block, lines=part) for part in (lines, [line]) if part)
+                names_a_book = chapter.number == 1 and lines and _BOOK_ALONE.fullmatch(lines[-1].text.strip())
+                cut = len(lines) - bool(names_a_book)
+                yield from (Block(part, block.section) for part in (lines[:cut], lines[cut:], [line]) if part)
                 lines = []
             else:
                 lines += [

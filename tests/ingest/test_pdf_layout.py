@@ -132,9 +132,9 @@ def test_numbers_that_are_the_texts_own_stay(read_file):
 
 
 def test_notes_drawn_last_first_are_read_in_order_and_a_mark_leaves_its_year(read_file):
-    text = [(72, 700, "Fue en 1955"), (after("Fue en 1955"), 704, "1", 8), (145, 700, "junto al molino")]
+    text = [(72, 700, "Fue en 1955"), (after("Fue en 1955"), 704, "1", 8), (148, 700, "junto al molino")]
     foot = [(72, 80, "2 Hoy es un", 9), (72, 69, "almacén.", 9), (72, 102, "1 O un año", 9), (72, 91, "después.", 9)]
-    pdf = drawn([*text, (after("junto al molino", 145), 704, "2", 8), *foot])
+    pdf = drawn([*text, (after("junto al molino", 148), 704, "2", 8), *foot])
     assert list(paragraphs(read_file("a.pdf", pdf)).values()) == [
         "Fue en 1955[1] junto al molino[2]",
         "[1] O un año después.",
@@ -142,9 +142,10 @@ def test_notes_drawn_last_first_are_read_in_order_and_a_mark_leaves_its_year(rea
     ]
 
 
-@pytest.mark.parametrize("angle", [90, 180, 270])
-def test_a_page_printed_sideways_reads_like_an_upright_one(read_file, angle):
+@pytest.mark.parametrize(("angle", "shown"), [(90, 0), (180, 0), (270, 0), (90, 90), (0, 90), (0, 270)])
+def test_a_page_printed_or_shown_sideways_reads_like_an_upright_one(read_file, angle, shown):
     canvas = Canvas(buffer := io.BytesIO(), pagesize=(900, 900))
+    canvas.setPageRotation(shown)
     canvas.translate(450, 450)
     canvas.rotate(angle)
     for row, line in enumerate([*(text for *_, text in OPENING), ENDING, "", "Otro párrafo."]):

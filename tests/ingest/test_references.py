@@ -84,9 +84,12 @@ def test_other_numbers_are_no_references(read_file, text):
     assert not cited(read_file("Notas 1.md", text.format(ONE, TWO, THREE)))
 
 
-def test_a_pattern_that_would_never_end_is_refused_quickly(read, write):
-    manifest = write("m.toml", r"reference_pattern = '((?:\w+ ?)+ \d+:\d+)'")
+@pytest.mark.parametrize(
+    ("pattern", "cause"), [(r"((?:\w+ ?)+ \d+:\d+)", "reference_pattern"), (r"(\w|\w\w|.)+\1\1\d", "takes too long")]
+)
+def test_a_pattern_that_would_never_end_is_refused_quickly(read, write, pattern, cause):
+    manifest = write("m.toml", f"reference_pattern = '{pattern}'")
     started = time.process_time()
-    with pytest.raises(IngestError, match="takes too long"):
+    with pytest.raises(IngestError, match=cause):
         read(write("a.txt", f"{ONE[:-1]} y {TWO[:-1]} y {THREE[:-1]} 3: fin.\n" * 500), manifest, language="es")
     assert time.process_time() - started < 5

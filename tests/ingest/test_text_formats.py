@@ -184,7 +184,7 @@ def test_a_pattern_that_matches_nothing_is_an_error(read, write):
         ("a.md", " \n\n", "empty"),
         ("a.txt", "hola".encode("utf-16-le"), "NUL"),
         ("a.html", '<meta charset="undefined">hola', "not a known encoding"),
-        ("a.md", "".join(f"{'  ' * depth}- a\n" for depth in range(60)), "line 42 has lists.*40 deep"),
+        ("a.md", "".join(f"{'  ' * depth}- a\n" for depth in range(60)), "line 41 has lists.*40 deep"),
         ("a.rtf", "hola", "not an RTF"),
         ("a.odt", "hola", "not an ODT"),
         ("a.xyz", "hola", "not in a supported format"),

@@ -82,11 +82,11 @@ class Pdf:
             return list(map(_bookmark, self._document.get_toc()))
 
     def runs(self, sheet: int) -> list[Run]:
-        with self._text_layer(sheet) as (_, layer):
+        with self._page(sheet) as page, self._text_layer(sheet, page) as layer:
             return list(layer.runs())
 
     def characters(self, sheet: int) -> list[tuple[str, Box]]:
-        with self._text_layer(sheet) as (page, layer):
+        with self._page(sheet) as page, self._text_layer(sheet, page) as layer:
             to_image = pypdfium2.PdfPosConv(page, (0, 0, _GRID, _GRID, 0)).to_bitmap
             corners = [(to_image(*box[:2]), to_image(*box[2:])) for box in layer.boxes_on_the_page().tolist()]
         boxes = np.sort(np.reshape(corners, (-1, 2, 2)), axis=1).reshape(-1, 4) / _GRID
@@ -122,9 +122,18 @@ class Pdf:
             yield page
 
     @contextmanager
-    def _text_layer(self, sheet: int) -> Iterator[tuple[Any, TextLayer]]:
-        with self._page(sheet) as page, closing(page.get_textpage()) as text:
-            yield page, TextLayer(text, page.get_bbox(), partial(self._meaning, sheet, text))
+    def _text_layer(self, sheet: int, page: Any, turns: int = 0) -> Iterator[TextLayer]:
+        """PDFium sorts what it takes for a line from left to right, so the page is turned until its text is upright."""
+        shown = page.get_rotation()
+        page.set_rotation(90 * turns)
+        with closing(page.get_textpage()) as text:
+            page.set_rotation(shown)
+            layer = TextLayer(text, page.get_bbox(), partial(self._meaning, sheet, text))
+            if turns or not layer.turns:
+                yield layer
+                return
+        with self._text_layer(sheet, page, layer.turns) as upright:
+            yield upright
 
     def _meaning(self, sheet: int, text: Any, number: int, code: int) -> str | None:
         name, size = ctypes.create_string_buffer(_LONGEST_FONT_NAME), ctypes.c_size_t()

@@ -41,7 +41,7 @@ class Run(NamedTuple):
 
 
 class TextLayer:
-    """The boxes of `glyphs` are turned so that most of the text is upright.
+    """The boxes of `glyphs` are turned by `turns` quarters, so that most of the text is upright.
 
     `meaning` is asked for what PDFium cannot name, with the character's number on the page and its code in the font.
     """
@@ -60,8 +60,8 @@ class TextLayer:
         if not ((boxes[:, 2] >= left) & (boxes[:, 0] <= right) & (boxes[:, 3] >= bottom) & (boxes[:, 1] <= top)).any():
             index, boxes = index[:0], boxes[:0]
         sampled = Counter(self._type(number)[1] for number in index[:: len(index) // _SAMPLED + 1].tolist())
-        self._turns = max(sampled, key=sampled.__getitem__, default=0)
-        boxes = _turned(boxes, self._turns)
+        self.turns = max(sampled, key=sampled.__getitem__, default=0)
+        boxes = _turned(boxes, self.turns)
         spaces, breaks = (
             np.diff(np.cumsum(blank & found)[index], prepend=0) > 0 for found in (codes > ord("\r"), codes == ord("\n"))
         )
@@ -69,7 +69,7 @@ class TextLayer:
         self.glyphs = mended(Glyphs(texts, codes[index], boxes, index, spaces, breaks))
 
     def boxes_on_the_page(self) -> NDArray[np.float64]:
-        return _turned(self.glyphs.boxes, -self._turns)
+        return _turned(self.glyphs.boxes, -self.turns)
 
     def runs(self) -> Iterator[Run]:
         """In drawing order. Size and baseline are asked once a run, since asking takes most of the time."""
@@ -89,12 +89,12 @@ class TextLayer:
         for (start, end), row in zip(pairwise([*starts.tolist(), len(glyphs)]), rows, strict=True):
             first, last, number, foot, head, spaced, on_new_line = row
             raw.FPDFText_GetCharOrigin(self._handle, number, x, y)
-            baseline = (y.value, -x.value, -y.value, x.value)[self._turns]
+            baseline = (y.value, -x.value, -y.value, x.value)[self.turns]
             # Boxes that lie alike on their baselines are of one font and size.
             if (reach := (int(50 * (head - baseline)), int(50 * (baseline - foot)))) not in types:
                 size, turns = self._type(number)
                 # A bitmap font may state a size that has nothing to do with its letters'.
-                types[reach] = round(size if size > usual_height / 10 else usual_height, 1), turns != self._turns
+                types[reach] = round(size if size > usual_height / 10 else usual_height, 1), turns != self.turns
             size, is_turned = types[reach]
             yield Run("".join(letters[start:end]), first, last, baseline, size, spaced, on_new_line, is_turned)
 
