@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from ingest.drafts import Block, Draft, SourceFile
+from ingest.drafts import Block, Draft, Line, SourceFile
 from ingest.readers.markdown import parse_markdown
 
 _NAVIGATION = re.compile(r"^.*\n\{: \.omit\}\s*$|^\{:.*\}\s*$|^</?div\b.*$", re.MULTILINE)
-# The files have lost some of the spaces before a capital, as in "thus:There".
-_LOST_SPACE = re.compile(r"(?<=[A-Za-z]{2}[.,;:?!])(?=[A-Z])")
+# The files have lost some of the spaces after a sign, as in "thus:There".
+_LOST_SPACE = re.compile(r"(?<=[A-Za-z]{2}[.,;:?!])(?=[A-Z]|“\w)|(?<=[a-z],)(?=[a-z])|(?<=[.,?!]”)(?=\w)")
 
 # The Workbook's unnumbered pieces: how students cite each, and the lesson that it comes before.
 _WORKBOOK_PIECES = {
@@ -63,12 +63,18 @@ def _locate(file: SourceFile) -> tuple[tuple[int, float], str]:
 
 def _read_piece(file: SourceFile, name: str) -> Draft:
     # Asterisks are only ever emphasis here, and some are unbalanced and would show.
-    source = _LOST_SPACE.sub(" ", _NAVIGATION.sub("", file.text()).replace("*", ""))
-    fields, blocks = parse_markdown(source)
+    fields, blocks = parse_markdown(_NAVIGATION.sub("", file.text()).replace("*", ""))
     _, (title,) = parse_markdown(fields["title"])
-    numbered = [replace(block, ref=f"{name}.{number}") for number, block in enumerate(blocks, 1)]
+    numbered = [
+        replace(block, lines=list(map(_spaced, block.lines)), ref=f"{name}.{number}")
+        for number, block in enumerate(blocks, 1)
+    ]
     title_text = " ".join(line.text for line in title.lines)
     # A lesson's title is the idea that it teaches, and is quoted like any paragraph.
     if re.fullmatch(r"W-\d+", name) and not title_text.startswith("Review"):
         numbered.insert(0, Block(title.lines, ref=f"{name}.0"))
     return Draft(name, numbered, title_text)
+
+
+def _spaced(line: Line) -> Line:
+    return replace(line, text=_LOST_SPACE.sub(" ", line.text))

@@ -14,8 +14,9 @@ from ingest.readers.numerals import ROMAN, SUPERSCRIPT
 BOOK = r"(?:[1-4]\.?[ªº]? ?)?[^\W\da-zà-ÿ_][^\W\d_]*\.?(?: [^\W\d_]+){0,3}"
 _BOOK_ALONE = re.compile(rf"{BOOK}(?<!\.)")
 _NUMBER = r"(?P<number>[1-9]\d{0,2}|[IVXLC]{1,8})"
+_CHAPTER_WORD = r"chapter|cap[ií]tulo|cap[ií]tol[o]?|chapitre|kapitel|caput|ch(?:ap)?\.|cap\."
 _CHAPTER = re.compile(
-    rf"(?:(?P<book>{BOOK})[,.:]? )??(?i:chapter|cap[ií]tulo?|chapitre|capitolo|kapitel|caput|ch(?:ap)?\.|cap\.) {_NUMBER}"
+    rf"(?:(?P<book>{BOOK})[,.:]? )??(?i:{_CHAPTER_WORD}) {_NUMBER}"
     r"(?:[.:]|[.:]? [-–—] .*|[.:] .*)?"
 )
 _NAMED_CHAPTER = re.compile(rf"(?:(?P<book>{BOOK}) )?{_NUMBER}\.?")

@@ -103,7 +103,8 @@ def test_an_inserted_file_is_read_in_its_place_or_named(read_file):
     links = '<Relationship Id="a" Target="/word/a.mht"/><Relationship Id="b" Target="b.bin"/>'
     members = {
         "word/_rels/document.xml.rels": f"<Relationships>{links}</Relationships>",
-        "word/a.mht": "Content-Type: text/html; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n<p>A=C3=B1o.",
+        "word/a.mht": "Content-Type: text/html; charset=utf-8\n"
+        "Content-Transfer-Encoding: quoted-printable\n\n<p>A=C3=B1o.",
     }
     body = f'{styled("Uno", "Ttulo1")}<w:altChunk w:id="a"/><w:altChunk w:id="b"/>{word_paragraph("Fin.")}'
     corpus = read_file("a.docx", make_docx(body, styles=STYLES, members=members))

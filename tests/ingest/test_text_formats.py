@@ -4,6 +4,8 @@ import unicodedata
 import pytest
 
 from ingest import IngestError
+from ingest.drafts import SourceFile
+from ingest.readers.ucdm import read_ucdm
 from tests.cases import MARKUP, make_docx, make_pdf, paragraphs
 
 CLEAN = "La oración del corazón nace\nen el silencio del año.\n\nEl perdón se aprende.\n"
@@ -234,3 +236,9 @@ def test_a_missing_file_is_named(read, tmp_path):
 )
 def test_markdown_loses_and_changes_no_words(read, write, source, text):
     assert read(write("a.md", source), language="en").documents[0].text == text
+
+
+def test_the_course_gets_back_the_spaces_that_its_files_lost():
+    source = "---\ntitle: Time\n---\nHe teaches thus:There is none, and says,&ldquo;Rest at 3 P.M.&rdquo;"
+    (draft,) = read_ucdm([SourceFile("a", "top/_text/15/chap1501.md", source.encode())])
+    assert draft.blocks[0].lines[0].text == "He teaches thus: There is none, and says, “Rest at 3 P.M.”"

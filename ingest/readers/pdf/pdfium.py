@@ -11,8 +11,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pypdfium2
-import pypdfium2.raw as raw
+import pypdfium2  # type: ignore[import-untyped]
+import pypdfium2.raw as raw  # type: ignore[import-untyped]
 from PIL.Image import Image
 
 from ingest import limits

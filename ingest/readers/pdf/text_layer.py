@@ -8,7 +8,7 @@ from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
-import pypdfium2.raw as raw
+import pypdfium2.raw as raw  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from ingest.readers.pdf.glyphs import Glyphs, distances, mended
@@ -21,7 +21,7 @@ _SIGNS = 0x2000  # Where Unicode's alphabets end.
 
 # It is called for every character of a book. With no types to check and no arguments to build, it is three times
 # as fast. Only the thread that holds PDFium's lock writes to these boxes.
-_loose_box: Any = ctypes.cast(raw.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int))  # type: ignore[type-var]
+_loose_box: Any = ctypes.cast(raw.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int))
 _loose_box.argtypes = None
 _BOXES = (raw.FS_RECTF * 1024)()
 _INTO_BOXES = list(map(ctypes.byref, _BOXES))
@@ -101,7 +101,7 @@ class TextLayer:
     def _codes(self, count: int) -> NDArray[np.int64]:
         units = (ctypes.c_ushort * (2 * count + 1))()
         if raw.FPDFText_GetText(self._handle, 0, count, units) == count + 1:
-            codes = np.frombuffer(units, np.uint16)[:count].astype(np.int64)
+            codes = np.frombuffer(bytes(units), np.uint16, count).astype(np.int64)
         else:  # The text as a whole lacks some control characters, and is out of step with the boxes.
             codes = np.fromiter(map(raw.FPDFText_GetUnicode, repeat(self._handle), range(count)), np.int64, count)
         for number in np.flatnonzero(np.isin(codes, _LINE_END_HYPHENS, kind="sort")).tolist():

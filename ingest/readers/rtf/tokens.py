@@ -28,7 +28,7 @@ def tokens(data: bytes) -> Iterator[Control | bytes]:
         elif name := found["word"] or found["symbol"] or found["brace"]:
             # A backslash before a line end is how a Mac ends a paragraph.
             yield Control(
-                "par" if name in b"\r\n" else name.decode("latin-1"), found["number"] and int(found["number"])
+                "par" if name in b"\r\n" else name.decode("latin-1"), int(found["number"]) if found["number"] else None
             )
         else:
             yield bytes.fromhex(found["hex"].decode()) if found["hex"] else found["escaped"] or found["text"]
