@@ -22,6 +22,7 @@ _NOT_TEXT = {
 }
 _SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
 _LONGEST_LINEAGE = 20
+_DEEPEST_HEADING = 10
 
 
 def read_odt(file: SourceFile) -> list[Draft]:
@@ -104,7 +105,15 @@ class _Body:
 
     def _paragraph(self, element: Element) -> Iterator[Part]:
         """With its notes and its text boxes after it."""
-        level = min(_number(element, "outline-level", 1), 10) if _name(element) == "h" else 0
+        styled = next(
+            (
+                _number(style, "default-outline-level", 0)
+                for style in self.styles.lineage(element)
+                if _get(style, "default-outline-level")
+            ),
+            0,
+        )
+        level = min(_number(element, "outline-level", 1) if _name(element) == "h" else styled, _DEEPEST_HEADING)
         marker, self.marker = self.marker, ""
         if level and not marker and self.styles.outline is not None and _get(element, "is-list-header") != "true":
             marker = self._label(self.styles.outline, level, element)

@@ -70,6 +70,7 @@ def test_an_rtf_gives_its_sections_notes_lists_and_tables(read_file):
         (r"{\fonttbl{\f1\fcharset204 A;}{\f2\fcharset128 B;}}{\f1\'e4\'e0} {\f2\'93\'fa}", "да 日"),
         (r"\u955?\u972\'3f{\uc0\u947}{\uc2\u959 ab}\u962? \u-10179?\u-8704?", "λόγος 😀"),
         ("\\mac A\\'96o\\\nDos", "Año\n\nDos"),
+        (r"Un {\field{\*\fldinst EQ \\o\\ad(\\s\\up 9(hi),sol)}{\fldrslt}}.", "Un sol."),
         (r"Uno}} y dos", "Uno y dos"),
     ],
 )

@@ -49,8 +49,9 @@ def opened(file: SourceFile) -> Iterator["Pdf"]:
         with closing(Pdf(file)) as pdf:
             limits.PDF_PAGES.check(file.path, pdf.sheets)
             yield pdf
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}:
+    # A damaged file may also give sizes of nothing, and names that are no text.
+    except (pypdfium2.PdfiumError, ArithmeticError, ValueError) as error:
+        if getattr(error, "err_code", None) in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}:
             raise locked(file) from error
         raise IngestError(say("pdf.corrupt", path=file.path, cause=str(error).rstrip("."))) from error
 

@@ -28,6 +28,8 @@ _SWITCHES = {
 _CODE_PAGES = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 _HEADING_STYLE = re.compile(r"heading (\d)")
 _SYMBOL = re.compile("[\uf000-\uf0ff·]")
+# A word with its reading above it is kept in a field's instruction, and not in its result.
+_RUBY = re.compile(r"\s*EQ [^(]*\([^(]*\([^)]*\)[,;](.*)\)")
 _BODY_LEVEL = 9
 
 
@@ -92,6 +94,7 @@ class _Document:
     undecoded: bytearray = field(default_factory=bytearray)
     to_pass_over: int = 0
     is_starred: bool = False
+    instruction: str = ""
     notes: int = 0
 
     def follow(self, token: Control | bytes) -> None:
@@ -122,6 +125,9 @@ class _Document:
 
     def close_group(self) -> None:
         closed, self.group = self.group, self.outer.pop()
+        if closed.table == "fldinst" != self.group.table:
+            ruby, self.instruction = _RUBY.match(self.instruction), ""
+            self._write(ruby[1] if ruby else "")
         if closed.story is not self.group.story:
             closed.story.end_paragraph()
             self.group.story.waiting += closed.story.parts
@@ -132,6 +138,8 @@ class _Document:
             self.style_names[group.style] = self.style_names.get(group.style, "") + text.casefold().rstrip(";")
         elif group.table == "title":
             self.titles["stated"] = self.titles.get("stated", "") + text
+        elif group.table == "fldinst":
+            self.instruction += text
         elif group.table in {"listtext", "pntext"}:
             group.story.pieces.append((frozenset(), _SYMBOL.sub("•", text)))
         elif not group.table and "hidden" not in group.effects:
@@ -180,7 +188,7 @@ class _Document:
         elif name == "u" and number is not None:
             self._write(chr(number % 0x10000))
             self.to_pass_over = group.fallback
-        elif name in {"fonttbl", "stylesheet", "info", "title", "listtext", "pntext", "upr"}:
+        elif name in {"fonttbl", "stylesheet", "info", "title", "listtext", "pntext", "upr", "fldinst"}:
             group.table = name
         elif group.table:
             return
