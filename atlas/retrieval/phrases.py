@@ -19,12 +19,13 @@ _PATTERNS = {"ellipsis": ELLIPSIS, "dash": _DASH, "mark": _MARK}
 _EDGES = " .,;:…。、，「」『』।" + _QUOTATION_MARKS
 _GREEK = [*range(0x370, 0x400), *range(0x1F00, 0x2000)]
 _POINTS = f"\u0300-\u036f{POINTS}"
-_IN_A_WORD = rf"(?:[^\W_{UNSPACED}]|[{_POINTS}])"
+_IN_A_WORD = rf"(?-i:[^\W_{UNSPACED}]|[{_POINTS}])"
 _OPENING = rf"(?<!{_IN_A_WORD})(?<!\w[-‐‑])(?<!\d[.,](?=\d))"
 _CALL = rf"(?:{BEFORE_A_CALL}|(?<!\w))[{RAISED_DIGITS}]"
 _CLOSING = rf"(?:(?={_CALL})|(?!{_IN_A_WORD}|['’]t\b|(?<=\d)[.,]\d))"
 # A letter in brackets is a mark only where it touches the word before it: in `said [I] am` an editor supplied it.
 _NOTE_MARKS = rf"(?: ?\[\d+\]|(?<=\S)(?:\[(?:[a-z]|[ivx]+|[*†‡§]+)\]|[*†‡])|{_CALL}+)*?"
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _VERSE_BREAK = re.compile(r"/+\s|(?<=[\s/])/")
 
 
@@ -59,7 +60,11 @@ def phrase_pattern(wording: str) -> str:
     The source may have a note's mark where the wording has none, and a line's end where it has ` / `.
     """
     parts, is_plain = tokens(wording), is_typed_plain(wording)
-    pieces = [_OPENING] if _needs_a_boundary(parts[0], wording) else []
+    pieces = []
+    if _needs_a_boundary(parts[0], wording):
+        # Its first letter rules out most of a book faster than the boundary does.
+        first = wording[parts[0].start]
+        pieces.append(f"(?={_with_any_marks(first) if is_plain else re.escape(first)}){_OPENING}")
     for before, token in zip([None, *parts], parts, strict=False):
         if before:
             is_spaced = all(_needs_a_boundary(one, wording) for one in (before, token)) and before.end < token.start
@@ -76,7 +81,7 @@ def phrase_pattern(wording: str) -> str:
 
 
 def _needs_a_boundary(token: Token, wording: str) -> bool:
-    return token.is_word and bool(re.match(f"[^{UNSPACED}]", wording[token.start]))
+    return token.is_word and not _UNSPACED.match(wording, token.start)
 
 
 @cache
