@@ -19,14 +19,13 @@ _PATTERNS = {"ellipsis": ELLIPSIS, "dash": _DASH, "mark": _MARK}
 _EDGES = " .,;:…。、，「」『』।" + _QUOTATION_MARKS
 _GREEK = [*range(0x370, 0x400), *range(0x1F00, 0x2000)]
 _POINTS = f"\u0300-\u036f{POINTS}"
-_IN_A_WORD = rf"(?-i:[^\W_{UNSPACED}]|[{_POINTS}])"
+# A pattern is compiled for each wording, and a large class is slow to compile: so no letters past the alphabets'.
+_IN_A_WORD = rf"(?-i:[\0-\u1fff](?<=[^\W_])|[{_POINTS}])"
 _OPENING = rf"(?<!{_IN_A_WORD})(?<!\w[-‐‑])(?<!\d[.,](?=\d))"
-_CALL = rf"(?:{BEFORE_A_CALL}|(?<!\w))[{RAISED_DIGITS}]"
-_CLOSING = rf"(?:(?={_CALL})|(?!{_IN_A_WORD}|['’]t\b|(?<=\d)[.,]\d))"
-# A letter in brackets is a mark only where it touches the word before it: in `said [I] am` an editor supplied it.
-_NOTE_MARKS = rf"(?: ?\[\d+\]|(?<=\S)(?:\[(?:[a-z]|[ivx]+|[*†‡§]+)\]|[*†‡])|{_CALL}+)*?"
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_CLOSING = rf"(?!{_IN_A_WORD}|[{RAISED_DIGITS}]|['’]t\b|(?<=\d)[.,]\d)"
+_CALLS = re.compile(BEFORE_A_CALL)
 _VERSE_BREAK = re.compile(r"/+\s|(?<=[\s/])/")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +67,8 @@ def phrase_pattern(wording: str) -> str:
     for before, token in zip([None, *parts], parts, strict=False):
         if before:
             is_spaced = all(_needs_a_boundary(one, wording) for one in (before, token)) and before.end < token.start
-            pieces.append(_NOTE_MARKS + (r"[\s\u05be]+" if is_spaced else r"\s*"))
+            space = r"[\s\u05be]" if is_plain else r"\s"  # Hebrew joins words with a dash of its own.
+            pieces.append(_note_marks(before, wording) + space + ("+" if is_spaced else "*"))
         if token.key == "/" and before and token is not parts[-1] and _VERSE_BREAK.match(wording, token.start):
             pieces.append(r"(?:/|(?<=\s))")
         elif token.is_word:
@@ -77,7 +77,19 @@ def phrase_pattern(wording: str) -> str:
             pieces.append("".join(map(_with_any_marks, word)) if is_plain else re.escape(word))
         else:
             pieces.append(token.key)
-    return "".join(pieces) + (_CLOSING if _needs_a_boundary(parts[-1], wording) else "")
+    if _needs_a_boundary(parts[-1], wording):
+        pieces.append(f"(?:(?=[{RAISED_DIGITS}])|{_CLOSING})" if _may_call(parts[-1], wording) else _CLOSING)
+    return "".join(pieces)
+
+
+def _note_marks(before: Token, wording: str) -> str:
+    """A letter in brackets is a mark only where it touches the word before: in `said [I] am` an editor supplied it."""
+    raised = RAISED_DIGITS if _may_call(before, wording) else ""
+    return rf"(?-i: ?\[\d+]|\[(?:.|[ivx]+)]|[*†‡{raised}])*"
+
+
+def _may_call(token: Token, wording: str) -> bool:
+    return not token.is_word or bool(_CALLS.match(wording, token.end))
 
 
 def _needs_a_boundary(token: Token, wording: str) -> bool:

@@ -1,5 +1,6 @@
 """OpenDocument text, as LibreOffice saves it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -23,6 +24,7 @@ _NOT_TEXT = {
 _SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
 _LONGEST_LINEAGE = 20
 _DEEPEST_HEADING = 10
+_HEADING_STYLE = re.compile(r"Heading_20_(\d)")
 
 
 def read_odt(file: SourceFile) -> list[Draft]:
@@ -105,21 +107,15 @@ class _Body:
 
     def _paragraph(self, element: Element) -> Iterator[Part]:
         """With its notes and its text boxes after it."""
-        styled = next(
-            (
-                _number(style, "default-outline-level", 0)
-                for style in self.styles.lineage(element)
-                if _get(style, "default-outline-level")
-            ),
-            0,
-        )
+        lineage = [_get(element, "style-name"), *(_get(style, "name") for style in self.styles.lineage(element))]
+        styled = next((int(found[1]) for name in lineage if (found := _HEADING_STYLE.fullmatch(name))), 0)
         level = min(_number(element, "outline-level", 1) if _name(element) == "h" else styled, _DEEPEST_HEADING)
         marker, self.marker = self.marker, ""
         if level and not marker and self.styles.outline is not None and _get(element, "is-list-header") != "true":
             marker = self._label(self.styles.outline, level, element)
         after: list[Part] = []
         if lines := [text for line in self._text(element, after).split("\n") if (text := canonical(line))]:
-            if "Title" in {_get(element, "style-name"), *(_get(one, "name") for one in self.styles.lineage(element))}:
+            if "Title" in lineage:
                 self.titles.append(" ".join(lines))
             yield Part([f"{marker} {lines[0]}".strip(), *lines[1:]], level)
         yield from after

@@ -226,6 +226,7 @@ def test_a_missing_file_is_named(read, tmp_path):
         ("One.\n\n<!-- open\n\nTwo.\n\n<!-- closed -->", "One.\n\n<!-- open\n\nTwo."),
         ("| a | b |\n|-|-|\n| 1 | 2 | *3* |", "a | b\n1 | 2 | 3"),
         ("One line  \nand another\\\nand a last.", "One line\nand another\nand a last."),
+        ("#\xa0Title\n\n-\xa0Item", "• Item"),
         ("A sentence.\n---\n\nAnother.", "A sentence.\n\nAnother."),
         ("## Alone\n\n## Filled\n\nText.", "Alone\n\nText."),
         (

@@ -24,7 +24,7 @@ def test_an_odt_gives_its_sections_notes_lists_and_tables(read_file):
         '<text:p text:style-name="Title">La era</text:p><text:h text:outline-level="1">Uno</text:h>'
         f'<text:p>Son{note}</text:note><text:s/>10<text:span text:style-name="up">2</text:span><text:line-break/>pasos'
         "<office:annotation><text:p>Comentario.</text:p></office:annotation>.</text:p>"
-        f'<text:h text:outline-level="2">Dos</text:h><text:list text:style-name="L">{item * 2}</text:list>'
+        f'<text:p text:style-name="Heading_20_2">Dos</text:p><text:list text:style-name="L">{item * 2}</text:list>'
         f"<table:table><table:table-row>{cell * 2}</table:table-row></table:table>"
     )
     corpus = read_file("a.odt", make_odt(body, styles=styles))

@@ -21,11 +21,13 @@ from ingest.readers.verse import with_verse_lines
 from ingest.wording import say
 
 _BLOCK_TAG = re.compile(r"<(?:p|br|div|li|t[dhr]|h\d|d[dt])\b", re.IGNORECASE)
+# A Mac types a no-break space after # if the Option key is still down.
+_MARKER_AND_HARD_SPACE = re.compile(r"^( *(?:#+|[-+*]|\d+[.)]))\xa0", re.MULTILINE)
 _BLOCK_START = re.compile(r"\n[ \t>]*(?:\n|[-+*#]|\d+[.)])")
 
 
 def read_markdown(file: SourceFile) -> list[Draft]:
-    source = "\n".join(file.lines())
+    source = _MARKER_AND_HARD_SPACE.sub(r"\1 ", "\n".join(file.lines()))
     # Parsing is slow, and would come long before the refusal.
     limits.PARAGRAPH_CHARACTERS.check(file.path, max(map(len, _BLOCK_START.split(source))))
     try:
