@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from atlas.messages import Localized, say
 from atlas.retrieval import Evidence
 from atlas.retrieval.phrases import bare
-from atlas.wording import Localized, say
 from ingest.language import language_of
 from modes import Mode
 
@@ -21,7 +21,9 @@ def _about_wordings(evidence: Evidence) -> Iterator[Localized]:
     for info, report in zip(evidence.editions, evidence.wordings, strict=True):
         if report.checked != (bare(question) or question):
             yield say("notice.only_quoted", wording=report.checked)
-        if report.heading:
+        if report.checked_in:
+            yield say("notice.checked_in", corpus=info.name, other=report.checked_in)
+        elif report.heading:
             yield say("notice.in_heading", corpus=info.name, ref=report.heading)
         elif report.verdict == "absent" and language_of(report.checked) != info.language:
             yield say("notice.other_language", corpus=info.name)

@@ -1,106 +1,32 @@
-"""Questions: searching, answering, and saving the turn."""
+"""Answering a question, and saving the turn."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
+from threading import Event
 
-from pydantic import BaseModel
-
-from atlas.answering import OnStatement, answer
-from atlas.api.home import Home, Within, ignore
+from atlas.answering import Controls, OnStatement, PlanCall, answer
+from atlas.api.home import Service, Within, ignore
+from atlas.api.planning import Planning
 from atlas.comparison import Comparison
 from atlas.errors import AtlasError
 from atlas.library import Scope
+from atlas.messages import say
 from atlas.retrieval import (
-    Confidence,
     Evidence,
-    Fragment,
-    Query,
     Window,
-    best_confidence,
-    continued,
     gather_evidence,
-    limitations,
-    search,
 )
-from atlas.retrieval.notices import reading_notices
-from atlas.transcript import Replay, Verification, differences, verify_turns
 from atlas.turn import Turn, new_id, record_turn
-from atlas.wording import say
-from ingest import canonical
+from ingest import Progress, canonical
 from modes import Mode, Retrieval
 
-MAX_RESULTS = 1000
 
-
-class Found(BaseModel, frozen=True):
-    """`confidence` is None where a turn would be silent, and without the reranker."""
-
-    fragments: list[Fragment]
-    confidence: Confidence | None
-    queries: list[Query]
-    notices: list[str]
-
-
-class Asking(Home):
-    def search(
-        self,
-        question: str,
-        corpora: Sequence[str],
-        k: int = 10,
-        previous: str | None = None,
-        *,
-        within: Within = None,
-        rerank: bool = True,
-        follows: bool | None = None,
-    ) -> list[Fragment]:
-        """The best `k` fragments. It ranks and never abstains, and nothing is saved."""
-        return self.search_and_judge(
-            question, corpora, k, previous, within=within, rerank=rerank, follows=follows
-        ).fragments
-
-    def search_and_judge(
-        self,
-        question: str,
-        corpora: Sequence[str],
-        k: int = 10,
-        previous: str | None = None,
-        *,
-        within: Within = None,
-        rerank: bool = True,
-        follows: bool | None = None,
-    ) -> Found:
-        """What `search` returns, with how the question was read and how sure a turn would be."""
-        _check_count(k)
-        window = Window.of(question, previous)
-        with self._selected(corpora, within) as scopes:
-            rankings = self.retriever.rank(window, scopes, follows=follows, reranked=rerank)
-            editions = [scope.edition for scope in scopes]
-            return Found(
-                fragments=search(rankings, k),
-                confidence=best_confidence(ranking.confidence for ranking in rankings),
-                queries=[ranking.query for ranking in rankings],
-                notices=[notice.en for notice in [*limitations(editions, self.encoders), *reading_notices(rankings)]],
-            )
-
-    def more(self, turn: Turn | str, k: int = 6, skip: int = 0) -> list[Fragment]:
-        """The next `k` fragments of a turn's ranking, after its own and `skip` more. Nothing is saved."""
-        _check_count(k + max(0, skip))
-        saved = self.transcript.turn(turn) if isinstance(turn, str) else turn
-        with self._selected(saved.corpora, saved.within) as scopes:
-            follows = saved.receipt.searched_with_previous
-            rankings = self.retriever.rank(Window(saved.question, saved.previous), scopes, follows=follows)
-            answering = [ranking for ranking in rankings if ranking.query.corpus not in saved.silent] or rankings
-            return continued(answering, [*saved.fragments, *saved.nearest], k, max(0, skip), self.retriever)
-
-    def search_notices(self, corpora: Sequence[str]) -> list[str]:
-        """What limits a search of these corpora now, such as an unfinished index."""
-        with self._selected(corpora) as scopes:
-            return [notice.en for notice in limitations([scope.edition for scope in scopes], self.encoders)]
-
+class Asking(Service):
     def check_selection(self, corpora: Sequence[str], mode: str = "literal", within: Within = None) -> None:
         """Raise what `ask` would raise about these corpora, this mode and these parts."""
-        with self._selected(corpora, within, [self.mode(mode)]):
+        with self.home.selected(corpora, within, [self.home.mode(mode)]):
             pass
 
     def ask(
@@ -115,6 +41,9 @@ class Asking(Home):
         notebook: str | None = None,
         on_statement: OnStatement | None = None,
         follows: bool | None = None,
+        plan: bool | None = None,
+        stop: Event | None = None,
+        progress: Progress = ignore,
     ) -> Turn:
         """Answer and save one turn.
 
@@ -122,14 +51,19 @@ class Asking(Home):
         `within` limits the search to parts of the corpora. `notebook` attaches one, as advice to the model.
         `on_statement` receives each statement as soon as it has passed the checks.
         `follows` says whether the question leans on `previous`, which Atlas otherwise guesses.
+        `plan` has the model plan the search; left out, ATLAS_PLAN decides.
+        Setting `stop` ends the model's work, and the turn is saved with what had passed.
         """
-        contract, window = self.mode(mode), Window.of(question, previous)
-        with self._selected(corpora, within, [contract]) as scopes:
-            self._pace.count_question(self.owner)
-            advice = None if notebook is None else self.notebook(notebook).pack(window.current)
-            (evidence,) = self._gather(window, scopes, [contract.retrieval], follows)
+        contract, window = self.home.mode(mode), Window.of(question, previous)
+        with self.home.selected(corpora, within, [contract]) as scopes:
+            self._admit()
+            attached = None if notebook is None else self.home.notebooks.open(self.home.owner, notebook)
+            advice = attached.pack(window.current) if attached else None
+            planning = Planning.of(self.home, window, scopes, plan, stop)
+            (evidence,) = self.gather(window, scopes, [contract.retrieval], follows, planning)
+            controls = Controls(on_statement or ignore, progress, stop or Event())
             filed = _filed_under(conversation)
-            return self._answer_and_save(contract, evidence, filed, on_statement=on_statement or ignore, advice=advice)
+            return self._answer_and_save(contract, evidence, controls, planning.call, filed, advice=advice)
 
     def compare_modes(
         self,
@@ -142,86 +76,71 @@ class Asking(Home):
         within: Within = None,
         same_fragments: bool = True,
         follows: bool | None = None,
+        plan: bool | None = None,
+        stop: Event | None = None,
+        progress: Progress = ignore,
     ) -> Comparison:
         """One window under several modes, saved as one turn for each."""
-        contracts = [self.mode(name) for name in dict.fromkeys(modes)]
+        contracts = [self.home.mode(name) for name in dict.fromkeys(modes)]
         if len(contracts) < 2:
             raise AtlasError(say("mistake.one_mode"))
         window, filed, comparison = Window.of(question, previous), _filed_under(conversation), new_id()
-        with self._selected(corpora, within, contracts) as scopes:
-            self._pace.count_question(self.owner)
-            if same_fragments:
-                enough_for_all = Retrieval(
-                    fragments=max(mode.retrieval.fragments for mode in contracts),
-                    lookups=sorted({lookup for mode in contracts for lookup in mode.retrieval.lookups}),
-                )
-                evidence = self._gather(window, scopes, [enough_for_all], follows) * len(contracts)
-            else:
-                evidence = self._gather(window, scopes, [mode.retrieval for mode in contracts], follows)
-            pairs = zip(contracts, evidence, strict=True)
-            return Comparison(id=comparison, turns=[self._answer_and_save(*pair, filed, comparison) for pair in pairs])
+        with self.home.selected(corpora, within, contracts) as scopes:
+            self._admit()
+            wanted = [mode.retrieval for mode in contracts]
+            enough_for_all = Retrieval(
+                fragments=max(retrieval.fragments for retrieval in wanted),
+                min_corpora=max(retrieval.min_corpora for retrieval in wanted),
+                lookups=sorted({lookup for retrieval in wanted for lookup in retrieval.lookups}),
+            )
+            planning = Planning.of(self.home, window, scopes, plan, stop)
+            evidence = self.gather(window, scopes, [enough_for_all] if same_fragments else wanted, follows, planning)
+            controls = Controls(ignore, progress, stop or Event())
+            turns = [
+                self._answer_and_save(mode, found, controls, planning.call, filed, comparison)
+                for mode, found in zip(contracts, cycle(evidence))
+            ]
+            return Comparison(id=comparison, turns=turns)
 
-    def verify(self, turn: str | None = None, *, every_owner: bool = False) -> Verification:
-        """Check saved quotes against the editions that they were taken from: one turn's, or all."""
-        if turn:
-            return verify_turns(self.transcript.find(turn), self.library)
-        owners = self.transcript.owners() if every_owner else [self.owner]
-        turns = (saved for owner in owners for saved in self.for_owner(owner).transcript.all_turns())
-        return verify_turns(turns, self.library)
-
-    def replay(self, turn: str) -> Replay:
-        """Repeat a turn from its receipt on today's editions. The repetition is not saved."""
-        original = self.transcript.turn(turn)
-        receipt = original.receipt
-        with self._selected(original.corpora, original.within) as scopes:
-            window = Window(original.question, original.previous)
-            (evidence,) = self._gather(window, scopes, [receipt.retrieval], receipt.follows)
-        endpoint = self._endpoint()
-        endpoint = replace(endpoint, model=receipt.model) if endpoint and receipt.model else None
-        result = answer(
-            receipt.mode,
-            evidence,
-            self.encoders,
-            endpoint,
-            ignore,
-            receipt.notebook if self.settings.notebook else None,
-        )
-        repeated = record_turn(
-            receipt.mode, evidence, result, created=self._clock(), conversation=original.conversation
-        )
-        return differences(original, repeated)
-
-    def _gather(
-        self, window: Window, scopes: Sequence[Scope], wanted: Sequence[Retrieval], follows: bool | None
+    def gather(
+        self,
+        window: Window,
+        scopes: Sequence[Scope],
+        wanted: Sequence[Retrieval],
+        follows: bool | None,
+        planning: Planning,
     ) -> list[Evidence]:
         """One ranking serves every mode."""
-        started = time.perf_counter()
-        rankings = self.retriever.rank(window, scopes, follows=follows)
-        gathered = [gather_evidence(window, rankings, retrieval, self.retriever) for retrieval in wanted]
-        return [replace(evidence, follows=follows, seconds=time.perf_counter() - started) for evidence in gathered]
+        started, retriever = time.perf_counter(), self.home.retriever
+        compares = any(retrieval.min_corpora > 1 for retrieval in wanted)
+        rankings = retriever.rank(window, scopes, follows=follows, plan=planning.plan, once=not compares)
+        gathered = [gather_evidence(window, rankings, retrieval, retriever) for retrieval in wanted]
+        seconds, notices = time.perf_counter() - started, planning.notices(rankings)
+        return [replace(one, follows=follows, seconds=seconds, notices=notices + one.notices) for one in gathered]
+
+    def _admit(self) -> None:
+        """Refuse now what could not be saved, before a model is paid for it."""
+        self.home.rate_limit.count_question(self.home.owner)
+        self.home.transcript.check()
 
     def _answer_and_save(
         self,
         mode: Mode,
         evidence: Evidence,
+        controls: Controls,
+        plan: PlanCall | None,
         conversation: str,
         comparison: str | None = None,
         *,
-        on_statement: OnStatement = ignore,
         advice: str | None = None,
     ) -> Turn:
-        self.transcript.check()
-        result = answer(mode, evidence, self.encoders, self._endpoint(), on_statement, advice)
+        home = self.home
+        result = answer(mode, evidence, home.encoders, home.endpoint, controls, advice)
         turn = record_turn(
-            mode, evidence, result, created=self._clock(), conversation=conversation, comparison=comparison
+            mode, evidence, result, created=home.clock(), conversation=conversation, comparison=comparison, plan=plan
         )
-        self.transcript.save(turn)
+        home.transcript.save(turn)
         return turn
-
-
-def _check_count(k: int) -> None:
-    if not 1 <= k <= MAX_RESULTS:
-        raise AtlasError(f"k is {k}. Ask for between 1 and {MAX_RESULTS} fragments.")
 
 
 def _filed_under(conversation: str | None) -> str:

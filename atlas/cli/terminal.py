@@ -1,6 +1,8 @@
 """Data goes to standard output and everything else to standard error, always as plain text."""
 
+import signal
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -9,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from atlas.rendering.inert import as_json, printable
+from atlas.rendering.escaping import as_json, printable
 from ingest import Progress
 
 _READING_WIDTH = 100
@@ -29,7 +31,7 @@ def write(*lines: Text | str) -> None:
 
 
 def write_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=None, pad_edge=False)
+    table = Table(box=None, pad_edge=False, show_header=bool(headers))
     for header in headers:
         table.add_column(plain(header), overflow="fold")
     for row in rows:
@@ -43,6 +45,22 @@ def write_json(data: object, *, one_line: bool = False) -> None:
 
 def report(message: str) -> None:
     print(plain(message).plain, file=sys.stderr)
+
+
+@contextmanager
+def stop_on_interrupt() -> Iterator[threading.Event]:
+    """The first Ctrl-C sets the event, so that a turn can end and be saved. A second one ends the program."""
+    stop, earlier = threading.Event(), signal.getsignal(signal.SIGINT)
+
+    def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGINT, earlier)
+        stop.set()
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, earlier)
 
 
 @contextmanager
@@ -71,7 +89,9 @@ def progress_bar() -> Iterator[Progress]:
             logged_tenth = 10 * done // total
             report(f"{stage}: {done / total:.0%}, about {seconds_left:.0f} s left")
 
-    bar = bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    bar = bars.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=sys.stdout.isatty()
+    )
     try:
         yield advance
     finally:

@@ -1,12 +1,16 @@
 """What every presentation of a turn says alike."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from atlas.library import Quote
+from atlas.messages import Language, Localized, say
+from atlas.parallel import Link
 from atlas.retrieval import Confidence, Query, TermReport, WordingReport
+from atlas.translation import WorkingTranslation
 from atlas.turn import Turn
-from atlas.wording import Language, Localized, say
 from ingest.drafts import SECTION_SEPARATOR
 
 
@@ -21,15 +25,14 @@ def with_reference(quote: Quote, corpus_title: str) -> str:
     return f"“{quote.text}” ({corpus_title}, {quote.ref})"
 
 
+def without_flags(message: str) -> str:
+    """A message names a command-line flag only in brackets, which a page leaves out."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", message)
+
+
 def figure(value: float, language: Language, decimals: int = 0) -> str:
     english = f"{value:,.{decimals}f}"
     return english if language == "en" else english.translate(str.maketrans(",.", "\u202f,"))
-
-
-def receipt_panels(turn: Turn) -> list[str]:
-    """Each is a macro of `receipt.html`."""
-    attached = ["notebook"] if turn.receipt.notebook else []
-    return ["window", "corpora", "scores", "mode", *attached, "request", "reply", "cost", "not_sent"]
 
 
 def reading_line(queries: Sequence[Query], *, has_previous: bool) -> Localized | None:
@@ -50,6 +53,11 @@ def reading_line(queries: Sequence[Query], *, has_previous: bool) -> Localized |
     if query.follows:
         return say("reading.follows", reading=line, context=query.context)
     return say("reading.new_subject", reading=line) if has_previous else line
+
+
+def plan_line(queries: Sequence[Query]) -> Localized | None:
+    texts = dict.fromkeys(text for query in queries for text in query.planned)
+    return say("plan.line", texts=" · ".join(texts)) if texts else None
 
 
 def turn_reading(turn: Turn) -> Localized | None:
@@ -84,10 +92,37 @@ def marked_runs(fragment: Quote, cited: Iterable[Quote]) -> Iterator[tuple[str, 
         yield "".join(character for _, character in run), is_marked
 
 
+def cut_at(quote: Quote, parts: Iterable[Quote]) -> Iterator[tuple[Quote, bool]]:
+    """The quote in pieces, each with whether it lies in one of those parts."""
+    start = quote.start
+    for text, is_inside in marked_runs(quote, parts):
+        yield quote.model_copy(update={"start": start, "end": start + len(text), "text": text}), is_inside
+        start += len(text)
+
+
+def is_right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(character) in {"R", "AL"} for character in text)
+
+
+def translated_runs(
+    translation: WorkingTranslation, original: Quote, cited: Sequence[Quote]
+) -> Iterator[tuple[str, bool]]:
+    """Its sentences, each marked as its original is."""
+    marks = list(filter(original.overlaps, cited))
+    for sentence in translation.sentences:
+        yield sentence.text, any(quote.start < sentence.end and sentence.start < quote.end for quote in marks)
+        yield sentence.after, False
+
+
+def link_summary(link: Link) -> Localized:
+    return say("link.made", **link.model_dump() | {"method": say(f"link.{link.method}")})
+
+
 def term_summary(report: TermReport) -> Localized:
     key = "term.count" if report.term == report.asked else "term.translated"
     return say(key, asked=report.asked, term=report.term, count=report.occurrences)
 
 
 def wording_summary(report: WordingReport) -> Localized:
-    return say(f"wording.{report.verdict}", wording=report.checked, count=report.occurrences, shown=len(report.matches))
+    verdict = "rendered" if report.verdict == "absent" and report.probable_source else report.verdict
+    return say(f"wording.{verdict}", wording=report.checked, count=report.occurrences, shown=len(report.matches))

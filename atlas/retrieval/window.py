@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from atlas.errors import AtlasError
-from atlas.wording import say
+from atlas.messages import say
 from ingest import canonical
 
 MAX_QUESTION_CHARACTERS = 2000
@@ -23,6 +23,11 @@ class Window:
         if not any(map(str.isalnum, current)):
             raise AtlasError(say("mistake.empty_question"))
         return cls(current, _cleaned(previous or "") or None)
+
+    def advance(self, question: str) -> "Window":
+        """The same question asked again, as after a failure, keeps the window that it had."""
+        following = Window.of(question, self.current)
+        return self if following.current == self.current else following
 
     @property
     def questions(self) -> list[str]:
