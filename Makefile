@@ -6,7 +6,7 @@ FIND_BROWSER := command -v chromium || command -v chromium-browser || command -v
 # Python compiles what it imports, and must keep it: compiling all of torch beforehand takes longer than installing it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench weights models checker embedder reranker browser system-browser
+.PHONY: run test lint bench weights models checker embedder reranker browser system-programs
 
 run: .venv/installed
 	$(BIN)/atlas ingest sample-es
@@ -36,12 +36,13 @@ checker embedder reranker: .venv/installed
 	$(BIN)/python -m atlas.encoders $@
 
 # The tests use a Chromium found on PATH, or else Playwright's own.
-browser: .venv/installed system-browser
+browser: .venv/installed system-programs
 	@$(FIND_BROWSER) || $(BIN)/playwright install chromium
 
-system-browser:
-	@$(FIND_BROWSER) || [ "$$(id -u)" != 0 ] || ! command -v apt-get \
-		|| { apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium; }
+# Chromium and Tesseract, where they can be installed without asking. The tests of scans skip without Tesseract.
+system-programs:
+	@{ $(FIND_BROWSER); } && command -v tesseract || [ "$$(id -u)" != 0 ] || ! command -v apt-get \
+		|| { apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium tesseract-ocr tesseract-ocr-spa; }
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

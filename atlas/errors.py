@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import ingest
 from atlas.messages import say
 from corpora import ManifestError
 from corpora.languages import WordedError
-from ingest import IngestError
 from modes import ModeError
 
 
@@ -16,12 +16,18 @@ class AtlasError(WordedError):
     """Something that the user can put right. The message gives the cause and the fix."""
 
 
+class UnreadableFilesError(AtlasError):
+    """Some of the files given cannot be read, and an ingest could go on without them."""
+
+
 @contextmanager
 def as_atlas_error() -> Iterator[None]:
     """Translate the errors of the ground-floor packages, which cannot import `AtlasError`."""
     try:
         yield
-    except IngestError as error:
+    except ingest.UnreadableFilesError as error:
+        raise UnreadableFilesError(error.localized) from error
+    except ingest.IngestError as error:
         raise AtlasError(error.localized) from error
     except (ManifestError, ModeError) as error:
         raise AtlasError(str(error)) from error

@@ -36,7 +36,7 @@ class WordedError(Exception):
 
 
 @dataclass(frozen=True)
-class Wording:
+class Messages:
     """The TOML files in a package's `en/` and `es/` folders."""
 
     package: str

@@ -18,12 +18,12 @@ from ingest.drafts import Draft, OcrOptions
 from ingest.errors import IngestError, UnreadableFilesError, one_a_line
 from ingest.files import SUFFIXES, Original, ReadFiles, read_files
 from ingest.language import detect_language
+from ingest.messages import Localized, say
 from ingest.paths import as_typed, on_disk, shown
 from ingest.progress import Progress
 from ingest.readers.ucdm import read_ucdm
 from ingest.readers.urantia import read_urantia
 from ingest.references import with_references
-from ingest.wording import Localized, say
 
 _BOOK_READERS = {"urantia": read_urantia, "ucdm": read_ucdm}
 _SAMPLED_LINES = 300
@@ -47,6 +47,7 @@ class Corpus:
     places: dict[str, str] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
     originals: dict[str, Original] = field(default_factory=dict)
+    translation_of: str | None = None
 
 
 def read_corpus(
@@ -113,6 +114,7 @@ def read_corpus(
         manifest.places,
         manifest.names,
         read.originals,
+        manifest.translation_of,
     )
 
 

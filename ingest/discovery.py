@@ -14,8 +14,8 @@ from ingest import limits
 from ingest.canonical import canonical
 from ingest.drafts import SourceFile
 from ingest.errors import IngestError
+from ingest.messages import Localized, say
 from ingest.paths import is_folder, shown
-from ingest.wording import Localized, say
 from ingest.zips import Zip
 
 MANIFEST_NAME = "corpus.toml"

@@ -10,8 +10,8 @@ from corpora import Archive
 from ingest import limits
 from ingest.drafts import SourceFile
 from ingest.errors import IngestError
+from ingest.messages import say
 from ingest.progress import Progress
-from ingest.wording import say
 from ingest.zips import Zip
 
 _TIMEOUT_SECONDS = 60

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ingest import limits
 from ingest.errors import IngestError
+from ingest.messages import Localized, say
 from ingest.progress import Progress, unreported
-from ingest.wording import Localized, say
 
 SECTION_SEPARATOR = " › "
 CELL_SEPARATOR = " | "

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from corpora.languages import Localized, WordedError
-from ingest.wording import say
+from ingest.messages import say
 
 
 class IngestError(WordedError):

@@ -11,6 +11,7 @@ from ingest.canonical import canonical
 from ingest.discovery import ZIP, FoundFile
 from ingest.drafts import Draft, OcrOptions, SourceFile
 from ingest.errors import IngestError
+from ingest.messages import Localized, say
 from ingest.progress import Progress
 from ingest.readers.docx import read_docx
 from ingest.readers.epub import read_epub
@@ -21,7 +22,6 @@ from ingest.readers.odt import read_odt
 from ingest.readers.pdf import read_pdf
 from ingest.readers.rtf import read_rtf
 from ingest.readers.text import read_text
-from ingest.wording import Localized, say
 
 READERS: dict[str, Callable[[SourceFile], list[Draft]]] = {
     ".txt": read_text,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ingest.errors import IngestError
-from ingest.wording import Localized, say
+from ingest.messages import Localized, say
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from lxml import etree
 from ingest import limits
 from ingest.drafts import SourceFile
 from ingest.errors import IngestError
-from ingest.wording import Localized, say
+from ingest.messages import Localized, say
 
 Element: TypeAlias = Any  # lxml ships no types.
 

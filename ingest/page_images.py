@@ -14,12 +14,12 @@ from ingest.canonical import canonical
 from ingest.drafts import OcrOptions, SourceFile
 from ingest.errors import IngestError
 from ingest.language import fold_accents
+from ingest.messages import say
 from ingest.ocr.hocr import Scan
 from ingest.ocr.tesseract import TesseractMissingError
 from ingest.paths import shown
 from ingest.readers.pdf.pdfium import Box, Pdf, opened
 from ingest.readers.pdf.scans import Scanner, adds_to, is_scanned
-from ingest.wording import say
 
 _MARKER = (255, 232, 110)
 _SHORTEST_STRETCH = 16  # In letters. Shorter ones are shared by chance.

@@ -11,7 +11,7 @@ from ingest import limits
 from ingest.canonical import canonical
 from ingest.drafts import SourceFile, locked
 from ingest.errors import IngestError
-from ingest.wording import Localized, say
+from ingest.messages import Localized, say
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DIRECTORY_ENTRY = b"PK\x01\x02"

@@ -68,6 +68,7 @@ class Atlas:
         self._rate_limit = RateLimit(self.settings.questions_per_minute, clock)
 
     ingest = _offer(Ingesting, Ingesting.ingest)
+    resume = _offer(Ingesting, Ingesting.resume)
     corpora = _offer(Ingesting, Ingesting.corpora)
     disk_use = _offer(Ingesting, Ingesting.disk_use)
     remove = _offer(Ingesting, Ingesting.remove)
@@ -88,6 +89,7 @@ class Atlas:
     show = _offer(Reading, Reading.show)
     reference_notice = _offer(Reading, Reading.reference_notice)
     quote = _offer(Reading, Reading.quote)
+    page_image = _offer(Reading, Reading.page_image)
     contents = _offer(Reading, Reading.contents)
     outline = _offer(Reading, Reading.outline)
     parts = _offer(Reading, Reading.parts)

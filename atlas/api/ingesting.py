@@ -10,6 +10,9 @@ from atlas.api.home import Service, ignore
 from atlas.encoders import Checker, Reranker
 from atlas.errors import AtlasError, as_atlas_error, as_disk_error
 from atlas.library import CorpusInfo, corpus_name
+from atlas.library.originals import ocr_cache
+from atlas.messages import Localized, say
+from atlas.rendering.layout import link_summary
 from corpora import catalog
 from ingest import Progress
 
@@ -32,8 +35,14 @@ class Ingesting(Service):
         encoding: str | None = None,
         password: str | None = None,
         progress: Progress = ignore,
+        ocr: bool | None = None,
+        skip_unreadable: bool = False,
     ) -> Ingested:
-        """Publish a catalog corpus, or your own files, as the corpus `name`. `password` opens PDFs and zips."""
+        """Publish a catalog corpus, or your own files, as the corpus `name`. `password` opens PDFs and zips.
+
+        Scanned pages are recognised if Tesseract is installed, unless `ocr` says otherwise. With `skip_unreadable`,
+        a file that cannot be read gives a warning and not an error.
+        """
         from ingest.corpus import read_corpus  # It loads every reader, which a question never needs.
 
         name = corpus_name(name)
@@ -47,12 +56,22 @@ class Ingesting(Service):
                 language=language,
                 encoding=encoding,
                 password=password,
+                ocr=ocr,
+                ocr_cache=ocr_cache(self.home.library.root / name),
+                skip_unreadable=skip_unreadable,
             )
             info, changed = self.home.publisher(name).publish(corpus, self.home.settings.embedder, progress)
         self._prepare_models(progress)
         # An edition keeps the warnings of its first ingest, but a file may have been left out of this one.
         warnings = list(dict.fromkeys([*corpus.warnings, *(info.localized_warnings if changed else ())]))
-        return Ingested(**info.model_dump(exclude={"localized_warnings"}), localized_warnings=warnings, changed=changed)
+        warnings += self._link(name, corpus.translation_of, progress)
+        told = {"localized_warnings": warnings, "translation_of": self.home.links.all().get(name), "changed": changed}
+        return Ingested(**info.model_dump() | told)
+
+    def resume(self, corpus: str, progress: Progress = ignore) -> None:
+        """Finish the indexes of a corpus whose ingest was cut short. Its files are not needed again."""
+        self.home.publisher(corpus).repair(progress)
+        self._prepare_models(progress)
 
     def corpora(self) -> list[CorpusInfo]:
         links, editions = self.home.links.all(), self.home.library.all_published()
@@ -62,11 +81,25 @@ class Ingesting(Service):
         """In bytes, older editions included."""
         return self.home.library.disk_use(corpus)
 
-    def remove(self, corpus: str) -> None:
-        """Delete a corpus. Only the text that saved turns quote stays, so that they can be read and verified."""
-        self.home.publisher(corpus).remove()
+    def remove(self, corpus: str, *, cited_too: bool = False) -> None:
+        """Delete a corpus. An edition that a turn or a dossier quotes keeps its whole text, unless `cited_too`."""
+        for notice in self.home.links.drop(corpus_name(corpus)):
+            log.warning("%s", notice.en)
+        self.home.publisher(corpus).remove(cited_too=cited_too)
         if (manifest := catalog().get(corpus)) and manifest.archive:
             (self.home.path / "downloads" / f"{manifest.archive.sha256}.zip").unlink(missing_ok=True)
+
+    def _link(self, name: str, original: str | None, progress: Progress) -> list[Localized]:
+        """Make the link that the manifest asks for, and renew those that the corpus has. Returns any warnings."""
+        links, warnings = self.home.links, []
+        if original or links.partners(name):
+            progress("Aligning", 0, 0)
+        if original:
+            try:
+                log.info("%s", link_summary(links.link(name, original)).en)
+            except AtlasError as error:
+                warnings.append(say("link.not_made", corpus=name, original=original, cause=error.localized))
+        return [*warnings, *links.renew(name)]
 
     def _prepare_models(self, progress: Progress) -> None:
         """Fetch all that a turn will need, so that none has to reach the network for it."""

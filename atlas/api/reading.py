@@ -7,6 +7,7 @@ from atlas.errors import AtlasError
 from atlas.library import Quote
 from atlas.library.nomenclature import in_language
 from atlas.library.notation import is_renumbered
+from atlas.library.originals import page_image
 from atlas.library.quotes import places_within
 from atlas.messages import Localized, say
 from atlas.reading import ContentsEntry, Division, Page, contents, outline, page_with, similar_passages
@@ -30,6 +31,10 @@ class Reading(Service):
             if 0 <= start < end <= len(stored.texts.document(document).text):
                 return stored.quote(document, start, end)
         raise AtlasError(say("mistake.offsets", corpus=corpus, start=start, end=end, document=document))
+
+    def page_image(self, quote: Quote, sheet: int | None = None, *, password: str | None = None) -> bytes:
+        """A PNG of the PDF's page that a quote is on, with its words highlighted. `sheet` is one of `quote.sheets`."""
+        return page_image(self.home.edition(quote.corpus, quote.edition), quote, sheet, password)
 
     def contents(self, corpus: str, edition: str | None = None) -> list[ContentsEntry]:
         return contents(self.home.edition(corpus, edition))

@@ -1,14 +1,17 @@
 """Commands about corpora: `ingest`, `corpora`, `remove` and `show`."""
 
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from atlas import Atlas
+from atlas import Atlas, AtlasError
 from atlas.cli.options import Beside, Json, Translate
 from atlas.cli.terminal import progress_bar, report, write, write_json, write_table
 from atlas.cli.translations import Besides
 from atlas.cli.turns import reference
+from atlas.errors import UnreadableFilesError
 from atlas.library import corpus_name
 from corpora import catalog
 
@@ -22,13 +25,17 @@ def ingest(
     language: Annotated[str | None, typer.Option(help="Such as es or en. Detected if left out.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Of text files that are not UTF-8.")] = None,
     password: Annotated[str | None, typer.Option(help="Of encrypted PDFs and zips. It is not stored.")] = None,
+    ocr: Annotated[bool | None, typer.Option(help="Recognise scans. It does if Tesseract is installed.")] = None,
+    skip_unreadable: Annotated[bool, typer.Option("--skip-unreadable", help="Go on without bad files.")] = False,
     as_json: Json = False,
 ) -> None:
     """Read and index a corpus. Unchanged input is left as it is."""
-    with progress_bar() as progress:
-        result = Atlas().ingest(
-            name, paths or [], language=language, encoding=encoding, password=password, progress=progress
-        )
+    ingesting = partial(Atlas().ingest, name, paths or [], language=language, encoding=encoding, password=password)
+    try:
+        with progress_bar() as progress:
+            result = ingesting(ocr=ocr, skip_unreadable=skip_unreadable, progress=progress)
+    except UnreadableFilesError as error:
+        raise AtlasError(f"{error}\nTo go on without them, add --skip-unreadable.") from error
     for warning in result.warnings:
         report(f"Warning: {warning}")
     if as_json:
@@ -62,19 +69,26 @@ def corpora(as_json: Json = False) -> None:
 
 @commands.command()
 def remove(
-    name: str, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False, as_json: Json = False
+    name: str,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    cited_too: Annotated[
+        bool, typer.Option("--cited-too", help="Also the text that is kept for saved quotes.")
+    ] = False,
+    as_json: Json = False,
 ) -> None:
-    """Delete a corpus. Saved turns stay readable."""
+    """Delete a corpus. Saved turns and dossiers stay readable."""
     atlas = Atlas()
     if not yes:
         typer.confirm(f"Remove the corpus {corpus_name(name)}?", abort=True, err=True)
     before = atlas.disk_use(name)
-    atlas.remove(name)
+    atlas.remove(name, cited_too=cited_too)
     freed = before - atlas.disk_use(name)
     if as_json:
         write_json({"removed": name, "bytes": freed})
     else:
         report(f"Removed {name}, which freed {freed / 1e6:,.1f} MB.")
+    if corpus_name(name) in atlas.library.kept():
+        report("Its whole text is still stored, because saved work quotes it. To delete that too, add --cited-too.")
 
 
 @commands.command()
@@ -83,6 +97,8 @@ def show(
     ref: Annotated[str, typer.Argument(help="Such as 1:0.1, 1:0.1-3, 1:0, T-2.1.3, 'lesson 121' or 'p. 12'.")],
     beside: Beside = None,
     translate: Translate = None,
+    page: Annotated[Path | None, typer.Option(help="Write a PNG of its page in the PDF to this file.")] = None,
+    password: Annotated[str | None, typer.Option(help="Of that PDF, if it is encrypted.")] = None,
     as_json: Json = False,
 ) -> None:
     """Print the text at a reference."""
@@ -90,6 +106,8 @@ def show(
     quote = atlas.show(name, ref)
     if notice := atlas.reference_notice(ref):
         report(notice.en)
+    if page:
+        page.expanduser().write_bytes(atlas.page_image(quote, password=password))
     besides = Besides(atlas, [quote.corpus], beside, translate)
     if as_json:
         write_json(quote.model_dump() | besides.as_data(quote))

@@ -1,7 +1,8 @@
 """Occurrences as keyword-in-context lines, with their totals and their spread over the book."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
 import numpy as np
@@ -13,6 +14,7 @@ from atlas.library import Quote
 from atlas.library.word_index import Integers
 from ingest.assembly import PARAGRAPH_BREAK
 from ingest.language import fold_accents
+from ingest.language.words import UNSPACED
 
 Order = Literal["book", "left", "right"]
 
@@ -99,6 +101,10 @@ def _line(found: Occurrences, number: int) -> ConcordanceLine:
     )
 
 
+def _joined(words: Iterable[str]) -> str:
+    return re.sub(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])", "", " ".join(words))
+
+
 def _tally(found: Occurrences) -> Tally:
     index, edition = found.index, found.scope.edition
     forms: Counter[tuple[int, ...]] = Counter()
@@ -113,7 +119,7 @@ def _tally(found: Occurrences) -> Tally:
         total=len(found.first),
         paragraphs=len(np.unique(index.paragraphs[found.first])),
         words=int(found.inside.sum()),
-        forms={" ".join(index.forms[n] for n in form): count for form, count in forms.most_common()},
+        forms={_joined(index.forms[n] for n in form): count for form, count in forms.most_common()},
         dispersion=[
             Stretch(ref=edition.quote(*index.locate(edge, edge)).ref, count=count)
             for edge, count in zip(edges, np.diff(np.searchsorted(found.first, edges)), strict=False)

@@ -103,7 +103,7 @@ def _accepted_forms(word: str, index: WordIndex, stem_language: str | None, *, i
         fold = fold_accents if stem_language else str.casefold
         return np.array([fold(form).startswith(fold(word)) for form in index.forms], dtype=bool)
     if stem_language is None:
-        return np.asarray(np.arange(len(index.forms)) == index.id_of.get(word.casefold(), -1))
+        return index.forms_of(word)
     stem = search_keys(word.lower(), stem_language)[0]
     return np.array([stem in search_keys(form, stem_language) for form in index.forms], dtype=bool)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from atlas.encoders import Embedder, Floats
 from atlas.library.edition import CorpusInfo, Edition
-from atlas.library.keywords import write_keywords
+from atlas.library.keyword_index import write_keywords
 from atlas.library.storage import FORMAT, KEYWORDS, RECORD, TEXTS, VECTORS, staged
 from atlas.library.texts import write_texts
 from atlas.library.vector_cache import VectorCache, vector_cache

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError, computed_field
 
 from atlas.encoders import Embedder, Encoders
 from atlas.library.headings import Headings
-from atlas.library.keywords import Keywords
+from atlas.library.keyword_index import Keywords
 from atlas.library.nomenclature import Nomenclature
 from atlas.library.notation import Notation
 from atlas.library.quotes import Quote, citation, places_within

@@ -49,6 +49,7 @@ def citation(places: Sequence[Place]) -> dict[str, object]:
         "section": first.section,
         "ref": ref,
         "refs": list(dict.fromkeys(place.paragraph for place in places)),
+        "recognised": any(place.recognised for place in places),
         "sheets": list(dict.fromkeys(place.sheet for place in places if place.sheet)),
     }
 

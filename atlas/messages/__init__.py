@@ -1,7 +1,7 @@
 """Everything that Atlas itself says on a turn or a page, in Spanish and English."""
 
-from corpora.languages import Language, Localized, Wording
+from corpora.languages import Language, Localized, Messages
 
-say = Wording(__name__).say
+say = Messages(__name__).say
 
 __all__ = ["Language", "Localized", "say"]

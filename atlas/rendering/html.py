@@ -86,6 +86,7 @@ def _environment(language: Language, *, in_app: bool) -> Environment:
         address=address,
         reader_address=_reader_address,
         location=_location,
+        without_flags=layout.without_flags,
         cut_at=layout.cut_at,
         is_right_to_left=layout.is_right_to_left,
         operation_names=get_args(Operation),

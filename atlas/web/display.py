@@ -52,9 +52,11 @@ def show_error(error: AtlasError | str) -> None:
     show_text(error if isinstance(error, str) else for_a_page(error.localized), "notice failed")
 
 
-def announce(message: Localized | AtlasError) -> None:
-    """In a banner that is in sight however far the page is scrolled."""
-    visit().banner = (message.localized, "failed") if isinstance(message, AtlasError) else (message, "done")
+def announce(message: Localized | AtlasError, *, stays: bool = False) -> None:
+    """In a banner that is in sight however far the page is scrolled. An error stays until it is clicked."""
+    visit().banner = (
+        (message.localized, "failed") if isinstance(message, AtlasError) else (message, "told" if stays else "done")
+    )
 
 
 @contextmanager

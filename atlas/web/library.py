@@ -1,61 +1,62 @@
 """The Library page."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
-from atlas import Atlas, AtlasError, CorpusInfo
-from atlas.library import corpus_name
-from atlas.web.display import scroll_to, shared_atlas, show, show_error, show_text, t
+from atlas import Atlas, CorpusInfo
+from atlas.rendering.layout import link_summary
+from atlas.web.display import announce, announcing_errors, for_a_page, scroll_to, shared_atlas, show, show_text, t
 from atlas.web.ingesting import Ingest
+from atlas.web.jobs import stage_of
+from atlas.web.selection import Installed, titles
+from atlas.web.uploads import ingests, start_ingest, upload_form
 from corpora import catalog
-
-_ENCODINGS = ("utf-8", "cp1252", "utf-16", "mac-roman")
-
-
-@st.cache_resource(show_spinner=False)
-def _ingests() -> dict[str, Ingest]:
-    """By corpus and for all sessions, so that progress outlives a reload."""
-    return {}
 
 
 def library_page() -> None:
     atlas, may_change = shared_atlas(), st.session_state.is_administrator
     st.title(t("library.title"), anchor=False)
     installed = {corpus.name: corpus for corpus in atlas.corpora()}
-    busy = {name: ingest for name, ingest in list(_ingests().items()) if ingest.is_running}
+    busy = {name: ingest for name, ingest in list(ingests().items()) if ingest.is_running}
     if may_change:
-        _show_failures()
+        _show_outcomes()
     if busy:
         _show_progress(busy, set(atlas.library.names()))
     if not installed:
         show_text(t("library.empty" if may_change else "library.empty_for_members"), "notice")
     for corpus in installed.values():
-        _show_installed(atlas, corpus, may_change=may_change and corpus.name not in busy)
+        _show_installed(atlas, corpus, installed, may_change=may_change and corpus.name not in busy)
     if not may_change:
         show_text(t("library.administrators_only"), "meta")
         return
+    _show_kept(atlas, {*atlas.library.names(), *busy})
     if offered := {name: manifest for name, manifest in catalog().items() if name not in {*installed, *busy}}:
         show_text(t("library.catalog"), "heading")
     for name, manifest in offered.items():
         with st.container(border=True):
             show("library.offered", name, manifest)
-            if st.button(t("library.install"), key=f"install-{name}", type="primary"):
-                _start(atlas, name, {})
-    _upload_form(atlas, installed, busy)
+            st.button(t("library.install"), f"install-{name}", type="primary", on_click=partial(start_ingest, name, {}))
+    upload_form(installed)
 
 
-def _start(atlas: Atlas, name: str, uploads: dict[str, bytes], **options: str | None) -> None:
-    _ingests()[name] = Ingest(name, uploads, home=str(atlas.home), **options)
-    st.session_state.ingest_is_new = True
-    st.rerun()
-
-
-def _show_failures() -> None:
-    for name, ingest in list(_ingests().items()):
-        if ingest.error and not ingest.is_running:
-            show_error(t("library.failed", name=name, cause=ingest.error))
-            if st.button(t("library.dismiss"), key=f"dismiss-{name}", type="tertiary"):
-                _ingests().pop(name, None)
-                st.rerun()
+def _show_outcomes() -> None:
+    """Of the ingests that have ended with something to say."""
+    for name, ingest in list(ingests().items()):
+        if ingest.is_running or not (ingest.error or ingest.warnings):
+            continue
+        if ingest.error:
+            show_text(t("library.failed", name=name, cause=for_a_page(ingest.error)), "notice failed")
+        for warning in ingest.warnings:
+            show_text(for_a_page(warning), "notice")
+        with st.container(horizontal=True):
+            if ingest.may_skip:
+                skipping = partial(start_ingest, name, ingest.uploads, **ingest.options | {"skip_unreadable": True})
+                st.button(t("library.skip"), f"skip-{name}", type="primary", on_click=skipping)
+            st.button(
+                t("library.dismiss"), f"dismiss-{name}", type="tertiary", on_click=partial(ingests().pop, name, None)
+            )
 
 
 @st.fragment(run_every=1)
@@ -63,50 +64,56 @@ def _show_progress(busy: dict[str, Ingest], installed: set[str]) -> None:
     if not all(ingest.is_running for ingest in busy.values()) or set(shared_atlas().library.names()) != installed:
         st.rerun()
     for name, ingest in busy.items():
-        share = min(1, ingest.done / ingest.total) if ingest.total else 0
-        stage = t(f"stage.{ingest.stage.lower().replace(' ', '_')}")
-        show_text(t("library.working", name=name, stage=stage, share=f"{share:.0%}"), "meta progress")
-        st.progress(share)
+        _, done, total = progress = ingest.progress
+        show_text(t("library.working", name=name, stage=stage_of(*progress)), "meta progress")
+        st.progress(min(1.0, done / total) if total else 0.0)
     if st.session_state.pop("ingest_is_new", False):
         scroll_to("h1")
 
 
-def _show_installed(atlas: Atlas, corpus: CorpusInfo, *, may_change: bool) -> None:
-    is_finished = atlas.library.published(corpus.name).has_vectors
+def _show_installed(atlas: Atlas, corpus: CorpusInfo, installed: Installed, *, may_change: bool) -> None:
+    name, title = corpus.name, titles(installed)
+    is_finished = atlas.library.published(name).has_vectors
     with st.container(border=True):
-        show("library.installed", corpus, atlas.disk_use(corpus.name), is_finished)
-        if may_change:
-            with st.popover(t("library.remove"), type="tertiary", key=f"remove-{corpus.name}"):
-                show_text(t("library.remove_warning", title=corpus.title), "meta")
-                if st.button(t("library.remove_confirm"), key=f"confirm-{corpus.name}", type="primary"):
-                    atlas.remove(corpus.name)
-                    st.rerun()
-
-
-def _upload_form(atlas: Atlas, installed: dict[str, CorpusInfo], busy: dict[str, Ingest]) -> None:
-    from ingest.files import SUFFIXES  # It loads every reader, which the other pages do not need.
-
-    show_text(t("library.own"), "heading")
-    with st.form("upload"):
-        files = st.file_uploader(
-            t("library.files"), [*SUFFIXES, ".toml"], accept_multiple_files=True, help=t("library.files_help")
-        )
-        name = st.text_input(t("library.name"), placeholder=t("library.name_example"))
-        with st.expander(t("library.options")):
-            language = st.text_input(t("library.language_label"), placeholder=t("library.language_example"))
-            encoding = st.selectbox(
-                t("library.encoding"), _ENCODINGS, index=None, placeholder="utf-8", accept_new_options=True
-            )
-            password = st.text_input(t("library.password"), type="password", autocomplete="off")
-            replaces = st.checkbox(t("library.replace"))
-        if not st.form_submit_button(t("library.add"), type="primary"):
+        show("library.installed", corpus, atlas.disk_use(name), is_finished, title(corpus.translation_of or ""))
+        if not may_change:
             return
-    if not files or not name.strip():
-        raise AtlasError(t("library.incomplete"))
-    name = corpus_name("-".join(name.split()))
-    uploads = {file.name: file.getvalue() for file in files}
-    if name in busy or (name in installed and not replaces):
-        raise AtlasError(t("library.taken", name=name))
-    if len(uploads) < len(files):
-        raise AtlasError(t("library.same_names"))
-    _start(atlas, name, uploads, language=language.strip() or None, encoding=encoding, password=password or None)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if not is_finished:
+                resuming = partial(start_ingest, name, {}, resumes=True)
+                st.button(t("library.resume"), f"resume-{name}", type="primary", on_click=resuming)
+            elif corpus.translation_of:
+                st.button(
+                    t("link.undo"), f"unlink-{name}", type="tertiary", on_click=_guarded(partial(atlas.unlink, name))
+                )
+            elif others := [other for other, info in installed.items() if info.language != corpus.language]:
+                with (
+                    st.popover(t("link.title"), type="tertiary", key=f"link-{name}"),
+                    st.form(f"linking-{name}", border=False),
+                ):
+                    original = st.selectbox(t("link.choose"), others, format_func=title)
+                    if st.form_submit_button(t("link.do"), type="primary"):
+                        with announcing_errors(), st.spinner(t("link.working")):
+                            announce(link_summary(atlas.link(name, original)), stays=True)
+                        st.rerun()
+            with st.popover(t("library.remove"), type="tertiary", key=f"remove-{name}"):
+                show_text(t("library.remove_warning", title=corpus.title), "meta")
+                if partners := atlas.linked(name):
+                    show_text(t("link.will_go", names=", ".join(map(title, partners))), "meta")
+                removing = _guarded(partial(atlas.remove, name))
+                st.button(t("library.remove_confirm"), f"confirm-{name}", type="primary", on_click=removing)
+
+
+def _show_kept(atlas: Atlas, installed: set[str]) -> None:
+    """The text that outlived a removal."""
+    for name in sorted(atlas.library.kept().keys() - installed):
+        with st.container(border=True):
+            show_text(t("library.kept", name=name, megabytes=f"{atlas.disk_use(name) / 1e6:.1f}"), "meta kept")
+            with st.popover(t("library.delete_kept"), type="tertiary", key=f"delete-{name}"):
+                show_text(t("library.delete_kept_warning"), "meta")
+                deleting = _guarded(partial(atlas.remove, name, cited_too=True))
+                st.button(t("transcript.confirm"), f"confirm-kept-{name}", type="primary", on_click=deleting)
+
+
+def _guarded(act: Callable[[], object]) -> Callable[[], object]:
+    return announcing_errors()(act)

@@ -11,7 +11,7 @@ from importlib.resources import files
 from PIL.Image import Image
 
 from ingest.errors import IngestError
-from ingest.wording import Localized, say
+from ingest.messages import Localized, say
 
 _MODELS: dict[str, str] = tomllib.loads((files(__package__) / "languages.toml").read_text(encoding="utf-8"))
 # Windows' installer does not add it to PATH, and a Mac's Finder does not pass on Homebrew's.

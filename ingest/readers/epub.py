@@ -9,10 +9,10 @@ from ingest.canonical import canonical
 from ingest.drafts import Draft, SourceFile
 from ingest.errors import IngestError
 from ingest.markup import Element, decode_html, html_warnings, parse_html, parse_xml
+from ingest.messages import say
 from ingest.readers.html.layout import page_parts
 from ingest.readers.html.notes import roles, words
 from ingest.readers.sections import Part, sectioned
-from ingest.wording import say
 from ingest.zips import Zip
 
 _ENCRYPTION = "META-INF/encryption.xml"

@@ -7,7 +7,7 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 from ingest.canonical import canonical
 from ingest.drafts import Block, Draft, Line, SourceFile
 from ingest.errors import IngestError
-from ingest.wording import Localized, say
+from ingest.messages import Localized, say
 
 
 class _Record(BaseModel, coerce_numbers_to_str=True):

@@ -10,9 +10,9 @@ from ingest.canonical import canonical
 from ingest.drafts import CELL_SEPARATOR, STRUCK_MARK, Draft, SourceFile
 from ingest.errors import IngestError
 from ingest.markup import Element, parse_xml
+from ingest.messages import say
 from ingest.readers.numerals import EXPONENT, numeral, raised
 from ingest.readers.sections import Part, sectioned
-from ingest.wording import say
 from ingest.zips import Zip
 
 _MANIFEST = "META-INF/manifest.xml"

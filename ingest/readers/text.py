@@ -5,10 +5,10 @@ from itertools import groupby, pairwise
 
 from ingest.drafts import Block, Draft, Line, SourceFile
 from ingest.language import SENTENCE_END
+from ingest.messages import say
 from ingest.readers.gutenberg import headings_and_paragraphs, unwrapped
 from ingest.readers.sections import sectioned
 from ingest.readers.verse import with_verse_lines
-from ingest.wording import say
 
 _WIDEST_WRAP = 130
 

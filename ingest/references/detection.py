@@ -11,10 +11,10 @@ import regex
 from ingest.canonical import canonical
 from ingest.drafts import Block, Draft
 from ingest.errors import IngestError
+from ingest.messages import say
 from ingest.references.books import VERSE, with_book_names
 from ingest.references.chapters import with_chapter_numbers, with_run_in_verses_apart
 from ingest.references.splitting import Opening, is_next, numbers, split_at_references
-from ingest.wording import say
 
 # 1:0.1 is paper, section and paragraph; the page of the first printing may stand in brackets on either side.
 _PAGE = r"\(\d{1,4}[.:]\d{1,2}\)"

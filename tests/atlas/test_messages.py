@@ -4,17 +4,18 @@ from string import Formatter
 import pytest
 
 from atlas import AtlasError
-from corpora.languages import Wording
+from atlas.rendering.layout import without_flags
+from corpora.languages import Messages
 from tests.cases import make_pdf
 from tests.conftest import ROOT
 
-PACKAGES = ["atlas.messages", "ingest.wording"]
+PACKAGES = ["atlas.messages", "ingest.messages"]
 
 
 @pytest.mark.parametrize("package", PACKAGES)
 def test_both_languages_have_every_sentence_with_the_same_values(package):
     def fields(language):
-        templates = Wording(package).templates(language)
+        templates = Messages(package).templates(language)
         return {key: {part[1] for part in Formatter().parse(text)} - {None} for key, text in templates.items()}
 
     assert fields("en") == fields("es")
@@ -29,7 +30,7 @@ def test_every_sentence_that_the_code_names_exists(package):
     )
     named = {key for source in sources for key in re.findall(r'\b(?:say|t)\(\s*"(\w+\.\w+)"[,)]', source)}
     assert named
-    assert named <= set(Wording(package).templates("en"))
+    assert named <= set(Messages(package).templates("en"))
 
 
 def test_what_is_wrong_with_a_file_is_said_in_both_languages(atlas, write):
@@ -41,3 +42,10 @@ def test_what_is_wrong_with_a_file_is_said_in_both_languages(atlas, write):
     stored = atlas.library.published("libro").info
     assert "poda.pdf, page 2: no text" in stored.warnings[0]
     assert "poda.pdf, página 2: sin texto" in stored.localized_warnings[0].es
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_a_page_names_no_flag_except_as_part_of_a_whole_command(package, language):
+    texts = map(without_flags, Messages(package).templates(language).values())
+    assert [text for text in texts if "--" in re.sub(r"(?:atlas|winget)(?: [\w{}-]+)+", "", text)] == []

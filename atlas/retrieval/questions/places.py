@@ -15,7 +15,7 @@ from ingest.language import content_words, fold_accents, words
 _TOKEN = re.compile(r"[\w#°]+(?:[-–.:]\w+)*")
 _NOTATION = re.compile(r"[A-Za-z]{1,2}-[A-Za-z]*\d[\w.:–-]*|[A-Z]-[\w.]+|\d+[.:]\d[\d.:–-]*")
 _ANOTHER_NUMBER = re.compile(r"(?:,| y| and) (\d+)\b(?![.:]\d)")
-_LONGEST_MENTION = 12
+_LONGEST_MENTION, _LONGEST_BOOK_NAME = 12, 4
 _CLOSEST_HEADINGS = 20
 _SAME_TITLE = 0.8
 
@@ -66,6 +66,9 @@ def _mentions(text: str, language: str, edition: Edition) -> Iterator[tuple[int,
         before, after = text[: token.start()], text[token.end() :]
         if _NOTATION.fullmatch(token[0]) and (token[0][0].isalpha() or _stands_apart(before, after, language)):
             yield *token.span(), token[0]
+        elif re.fullmatch(r"\d+:\d[\d:–-]*", token[0]):  # A verse, after the name of its book.
+            for first in tokens[max(0, index - _LONGEST_BOOK_NAME) : index]:
+                yield first.start(), token.end(), text[first.start() : token.end()]
         elif keys[index] not in WORDS["links"] and openings.intersection(keys[index : index + 2]):
             for last in reversed(tokens[index : index + _LONGEST_MENTION]):
                 mention = text[token.start() : last.end()]

@@ -12,10 +12,10 @@ from lxml import etree
 from ingest.drafts import SECTION_SEPARATOR, Block, Draft, SourceFile
 from ingest.errors import IngestError
 from ingest.markup import Element
+from ingest.messages import Localized, say
 from ingest.readers.html import read_html
 from ingest.readers.rtf import read_rtf
 from ingest.readers.text import read_text
-from ingest.wording import Localized, say
 from ingest.zips import Zip
 
 _Reader = Callable[[SourceFile], list[Draft]]

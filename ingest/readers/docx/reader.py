@@ -10,6 +10,7 @@ from ingest import limits
 from ingest.drafts import Draft, SourceFile
 from ingest.errors import IngestError
 from ingest.markup import Element, parse_html, parse_xml
+from ingest.messages import say
 from ingest.readers.docx.inserts import Inserts
 from ingest.readers.docx.numbering import Numbering
 from ingest.readers.docx.preprocessing import preprocess
@@ -17,7 +18,6 @@ from ingest.readers.docx.styles import Styles
 from ingest.readers.html.layout import page_parts
 from ingest.readers.html.notes import words
 from ingest.readers.sections import sectioned
-from ingest.wording import say
 from ingest.zips import Zip
 
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"

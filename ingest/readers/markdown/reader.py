@@ -15,10 +15,10 @@ from ingest.drafts import CELL_SEPARATOR, SECTION_SEPARATOR, STRUCK_MARK, STRUCK
 from ingest.errors import IngestError
 from ingest.language import SENTENCE_END
 from ingest.markup import with_open_comment_shown
+from ingest.messages import say
 from ingest.readers.markdown.syntax import DEEPEST_LIST, TooDeepError, is_html, syntax_tree
 from ingest.readers.numerals import EXPONENT, raised
 from ingest.readers.verse import with_verse_lines
-from ingest.wording import say
 
 _BLOCK_TAG = re.compile(r"<(?:p|br|div|li|t[dhr]|h\d|d[dt])\b", re.IGNORECASE)
 # A Mac types a no-break space after # if the Option key is still down.

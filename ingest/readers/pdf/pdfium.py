@@ -18,9 +18,9 @@ from PIL.Image import Image
 from ingest import limits
 from ingest.drafts import SourceFile, locked
 from ingest.errors import IngestError
+from ingest.messages import say
 from ingest.readers.pdf.glyph_names import glyph_meanings
 from ingest.readers.pdf.text_layer import Run, TextLayer
-from ingest.wording import say
 
 # Left, top, right and bottom, as shares of the page's image.
 Box = tuple[float, float, float, float]

@@ -9,6 +9,7 @@ from itertools import groupby
 from ingest.drafts import Draft, Page, SourceFile
 from ingest.errors import IngestError
 from ingest.language import words
+from ingest.messages import Localized, say
 from ingest.ocr.hocr import Scan
 from ingest.ocr.tesseract import TesseractMissingError
 from ingest.readers.pdf.columns import in_reading_order
@@ -22,7 +23,6 @@ from ingest.readers.pdf.pdfium import Pdf, opened
 from ingest.readers.pdf.running_heads import find_running_heads
 from ingest.readers.pdf.scans import POOR, Scanner, adds_to, is_scanned, scanned_lines
 from ingest.readers.verse import with_verse_lines
-from ingest.wording import Localized, say
 
 _UNMAPPED = re.compile("[\0\ue000-\uf8ff\ufffd]")
 _IMPLAUSIBLE_WORD_LENGTH = 15

@@ -10,10 +10,10 @@ from ingest import limits
 from ingest.canonical import canonical
 from ingest.drafts import CELL_SEPARATOR, STRUCK_MARK, Draft, SourceFile
 from ingest.errors import IngestError
+from ingest.messages import say
 from ingest.readers.numerals import EXPONENT, raised
 from ingest.readers.rtf.tokens import Control, tokens
 from ingest.readers.sections import Part, sectioned
-from ingest.wording import say
 
 _CONTROLS = tomllib.loads((files(__package__) / "controls.toml").read_text(encoding="utf-8"))
 _SKIPPED, _READ = frozenset(_CONTROLS["skipped"]), frozenset(_CONTROLS["read"])

@@ -1,7 +1,7 @@
 """What reading says about a file, in Spanish and English."""
 
-from corpora.languages import Localized, Wording
+from corpora.languages import Localized, Messages
 
-say = Wording(__name__).say
+say = Messages(__name__).say
 
 __all__ = ["Localized", "say"]
