@@ -1,9 +1,12 @@
 """A SQLite file that outlives releases: write-ahead logged, with numbered migrations."""
 
+import logging
+import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from filelock import FileLock
 
@@ -12,56 +15,160 @@ from atlas.messages import say
 
 LOCAL_OWNER = "local"
 TRANSCRIPT_FILE, NOTEBOOK_FILE = "transcript.sqlite", "notebook.sqlite"
-_NOT_DAMAGE = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY}
+# Empty files beside a database: that it once existed, and that it went missing and another was started.
+_CREATED, _LOST = ".created", ".lost"
+_NOT_DAMAGE = {
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+}
+# SQLite's message may quote a damaged schema, which Python then fails to decode.
+SQLITE_ERRORS = (sqlite3.DatabaseError, UnicodeDecodeError)
 
 # The statements of each format version, from the first. A released step is never edited.
-Migrations = Sequence[Sequence[str]]
+Migrations = Sequence[Sequence[str | Callable[[sqlite3.Connection], None]]]
+Check = Callable[[sqlite3.Connection], str | None]
+
+log = logging.getLogger(__name__)
+
+
+class DamagedDatabaseError(AtlasError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(say("damage.database", path=path, cause=cause))
+
+
+def sqlite_address(path: PurePath, options: str) -> str:
+    """Not `as_uri`, which makes the server of a Windows network path the address's host. SQLite refuses any host."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{'' if name.startswith('/') else '/'}{name}?{options}"
+
+
+def connect(path: Path, options: str = "mode=rw") -> closing[sqlite3.Connection]:
+    """It never creates the file."""
+    return closing(sqlite3.connect(sqlite_address(path.absolute(), options), uri=True, timeout=30))
 
 
 @contextmanager
 def transaction(path: Path, migrations: Migrations) -> Iterator[sqlite3.Connection]:
     """A connection of its own each time, because the app asks from many threads."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=30)) as database:
-            _migrate(database, path, migrations)
+        if not path.exists():
+            _create(path, migrations)
+        with connect(path) as database:
+            _upgrade(database, path, migrations)
             database.execute("PRAGMA foreign_keys = ON")
             database.execute("PRAGMA secure_delete = ON")
             with database:
                 yield database
-    except (sqlite3.DatabaseError, OSError) as error:
+    except (*SQLITE_ERRORS, OSError) as error:
         raise AtlasError(say("fault.database", path=path, cause=error)) from error
 
 
-def database_fault(path: Path) -> str | None:
+@contextmanager
+def reading_rows(path: Path) -> Iterator[None]:
+    """Around code that makes records of rows. SQLite hands over a damaged value as readily as a sound one."""
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        raise DamagedDatabaseError(path, say("damage.row")) from error
+
+
+def empty_log(path: Path, migrations: Migrations) -> None:
+    """Deleted text stays in the write-ahead log for as long as another process has the file open."""
+    with transaction(path, migrations) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def database_fault(path: Path, *checks: Check) -> str | None:
     """Its damage, if any. A file that cannot be examined raises, so that nobody replaces a sound one.
 
     It is opened for writing, so that SQLite can first roll back what a killed process left.
     """
+    if not path.is_file():
+        return "it is missing"
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=30)) as database:
-            verdict: str = database.execute("PRAGMA quick_check(1)").fetchone()[0]
-    except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+        with connect(path) as database:
+            return next(filter(None, (check(database) for check in (integrity_fault, *checks))), None)
+    except SQLITE_ERRORS as error:
+        if not is_damage(error):
             raise AtlasError(say("fault.database_unreachable", path=path, cause=error)) from error
         return str(error)
+
+
+def integrity_fault(database: sqlite3.Connection) -> str | None:
+    """The full check, which also compares each index with its table."""
+    verdict: str = database.execute("PRAGMA integrity_check(1)").fetchone()[0]
     return None if verdict == "ok" else " ".join(verdict.split())
+
+
+def is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF not in _NOT_DAMAGE
+
+
+def was_lost(path: Path) -> bool:
+    """True of a database that has gone missing, also after an empty one has taken its place."""
+    return path.with_suffix(_LOST).exists() or (path.with_suffix(_CREATED).exists() and not path.exists())
+
+
+def accept_as_is(path: Path) -> None:
+    """From now on the file, or its absence, is what is expected."""
+    if path.exists():
+        path.with_suffix(_CREATED).touch()
+    else:
+        path.with_suffix(_CREATED).unlink(missing_ok=True)
+    path.with_suffix(_LOST).unlink(missing_ok=True)
+
+
+def delete_logs(path: Path) -> None:
+    """Before another file takes its place: SQLite would apply the old one's log to it."""
+    for suffix in ("-wal", "-shm", "-journal"):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
 
 
 def format_of(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _migrate(database: sqlite3.Connection, path: Path, migrations: Migrations) -> None:
-    require_format(path, format_of(database), len(migrations))
-    if format_of(database) == len(migrations):
-        return
-    # Two processes may open a new home at once, and switching to WAL does not wait its turn.
-    with FileLock(path.with_suffix(".lock")):
-        database.execute("PRAGMA journal_mode = WAL")
-        with database:
-            database.execute("BEGIN IMMEDIATE")
-            for step in migrations[format_of(database) :]:
-                for statement in step:
+def migrate(database: sqlite3.Connection, migrations: Migrations) -> None:
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        for step in migrations[format_of(database) :]:
+            for statement in step:
+                if callable(statement):
+                    statement(database)
+                else:
                     database.execute(statement)
-            database.execute(f"PRAGMA user_version = {len(migrations)}")
+        database.execute(f"PRAGMA user_version = {len(migrations)}")
+
+
+def _create(path: Path, migrations: Migrations) -> None:
+    """Made whole under another name, so that an empty file is always damage and never a new database."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):
+        if path.exists():
+            return
+        if was_lost(path):
+            log.warning("%s is missing, so an empty one was started. Run: atlas doctor", path)
+            path.with_suffix(_LOST).touch()
+        new = path.with_suffix(".new")
+        new.unlink(missing_ok=True)
+        for file in (new, path):
+            delete_logs(file)
+        with closing(sqlite3.connect(new)) as database:
+            migrate(database, migrations)
+            database.execute("PRAGMA journal_mode = WAL")
+        new.rename(path)
+        path.with_suffix(_CREATED).touch()
+
+
+def _upgrade(database: sqlite3.Connection, path: Path, migrations: Migrations) -> None:
+    found = format_of(database)
+    require_format(path, found, len(migrations))
+    if found < 1:
+        raise DamagedDatabaseError(path, say("damage.emptied"))
+    if found < len(migrations):
+        with FileLock(path.with_suffix(".lock")):  # It may take longer than SQLite would wait.
+            migrate(database, migrations)
+            path.with_suffix(_CREATED).touch()

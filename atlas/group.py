@@ -1,9 +1,9 @@
-"""Who may use a shared Atlas. The same file gives Streamlit its OpenID Connect provider."""
+"""Who may use a shared Atlas. The same file names the OpenID Connect provider that they sign in with."""
 
 import tomllib
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, HttpUrl, SecretStr, StringConstraints, ValidationError
@@ -12,18 +12,19 @@ from atlas.errors import AtlasError
 from corpora.validation import faults
 
 SIGN_IN_FILE = "sign-in.toml"
-_CALLBACK = "/oauth2callback"
+CALLBACK = "/oauth2callback"
 
 # An address, or `@example.org` for everyone at that domain.
 Member = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^[^@\s]*@[^@\s]+$")]
 
 
 class _Provider(BaseModel, frozen=True):
-    redirect_uri: Annotated[str, StringConstraints(pattern=f"^https?://[^/]+(/.*)?{_CALLBACK}$")]
+    redirect_uri: Annotated[str, StringConstraints(pattern=rf"^https?://[^/?#]+(/[\w.~-]+)*{CALLBACK}$")]
     cookie_secret: SecretStr = Field(min_length=32)
     client_id: str
     client_secret: SecretStr
     server_metadata_url: HttpUrl
+    client_kwargs: dict[str, Any] = {}
 
 
 class Group(BaseModel, frozen=True, extra="forbid"):
@@ -36,11 +37,22 @@ class Group(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def address(self) -> str:
-        return self.auth.redirect_uri.removesuffix(_CALLBACK)
+        return self.auth.redirect_uri.removesuffix(CALLBACK)
 
     @property
     def public_host(self) -> str:
         return urlsplit(self.address).hostname or ""
+
+    @property
+    def base_path(self) -> str:
+        """Such as `/atlas`; empty at the root of its host."""
+        return urlsplit(self.address).path
+
+    @property
+    def origin(self) -> str:
+        """As a browser writes it: in lower case, and without the usual port."""
+        origin = self.address.removesuffix(self.base_path).lower()
+        return origin.removesuffix(":443" if origin.startswith("https") else ":80")
 
     def admits(self, email: str) -> bool:
         return _is_listed(email, self.members + self.administrators)

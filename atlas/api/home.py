@@ -66,7 +66,13 @@ class Home:
         from atlas.notebook import Notebooks  # A question with no notebook never loads it.
 
         settings = self.settings
-        return Notebooks(self.path / NOTEBOOK_FILE, settings.embedder, switched_on=settings.notebook, clock=self.clock)
+        return Notebooks(
+            self.path / NOTEBOOK_FILE,
+            settings.embedder,
+            switched_on=settings.notebook,
+            clock=self.clock,
+            encoders=self.encoders,
+        )
 
     @property
     def dossiers(self) -> Dossiers:

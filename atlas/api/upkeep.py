@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from atlas.api.home import Service, ignore
 from atlas.api.modes import Modes
 from atlas.errors import AtlasError
-from atlas.upkeep import Backup, Finding, examine, restore_backup, write_backup
+from atlas.upkeep import Backup, Finding, examine, repair_home, restore_backup, write_backup
 from ingest import Progress
 
 if TYPE_CHECKING:
@@ -17,19 +17,11 @@ if TYPE_CHECKING:
 
 class Upkeep(Service):
     def doctor(self, *, repair: bool = False, progress: Progress = ignore) -> list[Finding]:
-        """Check everything that Atlas depends on. `repair` first rebuilds damaged indexes from the stored text."""
-        outcomes = []
-        for name in self.home.library.names() if repair else ():
-            try:
-                if self.home.publisher(name).repair(progress):
-                    outcomes.append(Finding(subject=f"corpus {name}", ok=True, detail="Its indexes were rebuilt."))
-            except AtlasError as error:
-                outcomes.append(
-                    Finding(subject=f"corpus {name}", ok=False, detail="It was not rebuilt.", fix=str(error))
-                )
-        return outcomes + examine(
-            self.home.path, self.home.library, self.home.settings, mode_faults=Modes(self.home).modes()[1]
-        )
+        """Check everything that Atlas depends on. `repair` first makes again whatever can be, such as an index."""
+        home = self.home
+        repairs = repair_home(home.path, home.library, lambda name: home.publisher(name).repair(progress))
+        outcomes = list(repairs) if repair else []
+        return outcomes + examine(home.path, home.library, home.settings, mode_faults=Modes(home).modes()[1])
 
     def backup(self, path: str | os.PathLike[str] | None = None) -> Backup:
         """Write the whole home, for every owner, to one new file. It may be in use meanwhile."""
@@ -42,10 +34,12 @@ class Upkeep(Service):
 
     def restore(self, path: str | os.PathLike[str], progress: Progress = ignore) -> Backup:
         """Fill this home, which must hold no work, from a backup, and rebuild its indexes."""
-        backup = restore_backup(Path(path).expanduser().absolute(), self.home.path)
-        for name in self.home.library.names():
-            self.home.publisher(name).repair(progress)
-        return backup
+
+        def rebuild() -> None:
+            for name in self.home.library.names():
+                self.home.publisher(name).repair(progress)
+
+        return restore_backup(Path(path).expanduser().absolute(), self.home.path, rebuild)
 
     def dream(self, *, own_only: bool = False) -> "DreamReport":
         """Consolidate and tidy the enabled notebooks: those of every owner, unless `own_only`."""

@@ -38,24 +38,36 @@ commands.add_typer(notebook.commands, name="notebook")
 commands.add_typer(notebook.top_level)
 
 
+class _Warnings(logging.Handler):
+    """As plain text, since a warning may quote a damaged file."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        report(self.format(record))
+
+
+def _as_utf8(argument: str) -> str:
+    """Under an ASCII locale Python leaves other bytes undecoded, and needs them left so to open a file."""
+    if sys.getfilesystemencoding() != "ascii" or os.path.exists(argument):  # noqa: PTH110 (Path raises on a long text)
+        return argument
+    return os.fsencode(argument).decode(errors="surrogateescape")
+
+
 def main() -> None:
     # Books, questions and file names are not ASCII, whatever the locale says.
-    if sys.getfilesystemencoding() == "ascii":
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     log = logging.getLogger("atlas")
     log.setLevel(logging.INFO)
-    log.addHandler(logging.StreamHandler())
+    log.addHandler(_Warnings())
     log.propagate = False
     try:
-        commands(prog_name="atlas")
+        commands(list(map(_as_utf8, sys.argv[1:])), prog_name="atlas")
     except AtlasError as error:
         report(str(error))
         sys.exit(1)
     except UnicodeEncodeError:
-        report("An argument is not UTF-8 text. Set the terminal's encoding to UTF-8.")
+        report("An argument is not UTF-8 text. Set the terminal's encoding to UTF-8, or set PYTHONUTF8=1.")
         sys.exit(1)
     except OSError as error:
         report(f"{error}. Check the path, its permissions and the free disk space.")

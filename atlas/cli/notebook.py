@@ -20,6 +20,7 @@ top_level = typer.Typer()
 Name = Annotated[str, typer.Option("--notebook", metavar="NAME", help="One for each project or assistant.")]
 Id = Annotated[str, typer.Argument(metavar="ID")]
 Sentence = Annotated[str, typer.Argument(metavar="TEXT", help="One sentence that makes sense on its own.")]
+Insist = Annotated[bool, typer.Option("--insist", help="Save it even if a note has nearly the same words.")]
 Learn = Annotated[
     bool | None,
     typer.Option("--learn/--no-learn", help="Consolidate your later conversations into it. On for `default`."),
@@ -54,20 +55,53 @@ def status(name: Name = "default", as_json: Json = False) -> None:
 
 
 @commands.command()
+def names(as_json: Json = False) -> None:
+    """List your notebooks."""
+    atlas = Atlas()
+    found = [atlas.notebook(name).status() for name in atlas.notebooks.names(atlas.owner)]
+    rows = [(one.name, "enabled" if one.enabled else "disabled") for one in found]
+    _write_list(found, ["Name", "State"], rows, "There is no notebook. Start one with: atlas notebook enable", as_json)
+
+
+@commands.command()
+def rename(
+    new_name: Annotated[str, typer.Argument(metavar="NEW")], name: Name = "default", as_json: Json = False
+) -> None:
+    """Give a notebook another name."""
+    renamed = Atlas().notebook(name).rename(new_name)
+    _confirm(renamed.status(), f"The notebook is now called '{renamed.name}'.", as_json)
+
+
+@commands.command()
+def delete(
+    name: Name = "default",
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Delete a notebook and all its entries for good."""
+    notebook = Atlas().notebook(name)
+    if not yes:
+        typer.confirm(f"Delete the notebook '{notebook.name}' and everything in it?", abort=True, err=True)
+    notebook.delete()
+    _confirm({"deleted": notebook.name}, f"Deleted the notebook '{notebook.name}'.", as_json)
+
+
+@commands.command()
 def remember(
     text: Sentence,
     instruction: Annotated[bool, typer.Option("--instruction", help="It goes with every recall.")] = False,
     name: Name = "default",
     as_json: Json = False,
+    insist: Insist = False,
 ) -> None:
     """Save a note unless it is already there, and show the similar ones."""
-    _write_saved(Atlas().notebook(name).remember(text, instruction=instruction), as_json)
+    _write_saved(Atlas().notebook(name).remember(text, instruction=instruction, insist=insist), as_json)
 
 
 @commands.command()
-def replace(note_id: Id, text: Sentence, name: Name = "default", as_json: Json = False) -> None:
+def replace(note_id: Id, text: Sentence, name: Name = "default", as_json: Json = False, insist: Insist = False) -> None:
     """Put a new wording in a note's place. The old one stays as history."""
-    _write_saved(Atlas().notebook(name).replace(note_id, text), as_json)
+    _write_saved(Atlas().notebook(name).replace(note_id, text, insist=insist), as_json)
 
 
 @commands.command()
@@ -150,9 +184,12 @@ def patterns(
     as_json: Json = False,
 ) -> None:
     """List the patterns that wait for your decision."""
-    found = Atlas().notebook(name).patterns(decided_too=every)
+    stored = Atlas().notebook(name).patterns(decided_too=True)
+    found = [one for one in stored if every or one.state == "pending"]
     rows = [(one.id, one.state, one.episodes, one.sentence.en) for one in found]
     _write_list(found, ["Id", "State", "Episodes", "Pattern"], rows, say("pattern.none").en, as_json)
+    if decided := len(stored) - len(found):
+        report(f"Approved and rejected patterns keep their questions: {decided}. See them with --all.")
 
 
 @commands.command()
@@ -196,7 +233,11 @@ def _write_saved(saved: "Remembered", as_json: bool) -> None:
     if as_json:
         write_json(saved)
         return
-    write(f"Already saved as {saved.id}." if saved.duplicate else f"Saved as {saved.id}.")
+    write(f"Already saved as {saved.id}: {saved.text}" if saved.duplicate else f"Saved as {saved.id}.")
+    if saved.change:
+        write(say(f"note.{saved.change}").en)
+    elif saved.duplicate:
+        report("If yours means something else, save it with: atlas notebook remember TEXT --insist")
     if saved.similar:
         write(plain("Similar notes. If one is now wrong, replace it or forget it:", "bold"))
         write(*(f"{note.id}  {note.text}" for note in saved.similar))

@@ -1,11 +1,13 @@
-"""The files of an edition, and how a folder appears and disappears whole."""
+"""The files of a corpus, and how a folder appears and disappears whole."""
 
+import errno
 import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +15,36 @@ from atlas.errors import AtlasError, require_format
 from atlas.messages import say
 
 FORMAT = 1
-RECORD, TEXTS, KEYWORDS, VECTORS = "edition.json", "text.sqlite", "keywords", "vectors"
+# In a corpus's folder. What is derived is rebuilt by whoever reads it.
+POINTER, LINK, DERIVED = "published.json", "link.json", "derived"
+# In an edition's folder.
+RECORD, TEXTS, KEYWORDS, VECTORS, ORIGINALS = "edition.json", "text.sqlite", "keywords", "vectors", "originals"
+INDEXES = (KEYWORDS, VECTORS)
 CHECKSUMS, ON_SERVER = "checksums.json", "collection.json"
 CHROMA_DATABASE = "chroma.sqlite3"
 PARTIAL, DISCARDED = ".partial", ".discarded"
 
+_PAUSES = (0.01, 0.05, 0.2, 0.5)
+
 
 class DamagedRecordError(AtlasError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is damaged. Ingest the same files again, or restore a backup.")
+        super().__init__(say("damage.record", path=path))
+
+
+class DamagedTextError(AtlasError):
+    def __init__(self, corpus: str, files: list[str]) -> None:
+        super().__init__(say("damage.text", corpus=corpus, files=", ".join(files)))
+
+
+class DamagedIndexError(AtlasError):
+    def __init__(self, corpus: str, cause: object) -> None:
+        super().__init__(say("fault.index", corpus=corpus, cause=cause))
+
+
+class FolderInUseError(AtlasError):
+    def __init__(self, folder: Path, cause: object) -> None:
+        super().__init__(say("fault.in_use", folder=folder, cause=cause))
 
 
 def read_versioned(path: Path) -> dict[str, Any]:
@@ -30,12 +53,9 @@ def read_versioned(path: Path) -> dict[str, Any]:
         require_format(path, fields["format"], FORMAT)
     except (ValueError, KeyError, TypeError) as error:
         raise DamagedRecordError(path) from error
+    if fields["format"] < 1:
+        raise DamagedRecordError(path)
     return fields
-
-
-class DamagedIndexError(AtlasError):
-    def __init__(self, corpus: str, cause: object) -> None:
-        super().__init__(say("fault.index", corpus=corpus, cause=cause))
 
 
 def write_durably(path: Path, fields: dict[str, Any]) -> None:
@@ -45,7 +65,7 @@ def write_durably(path: Path, fields: dict[str, Any]) -> None:
         json.dump({"format": FORMAT, **fields}, file)
         file.flush()
         os.fsync(file.fileno())
-    staging.replace(path)
+    _move(staging, path)
 
 
 @contextmanager
@@ -61,33 +81,59 @@ def staged(target: Path) -> Iterator[Path]:
     # Chroma writes to its database even when it only reads.
     sums = {path.relative_to(staging).as_posix(): _checksum(path) for path in files if path.name != CHROMA_DATABASE}
     write_durably(staging / CHECKSUMS, {"sha256": sums})
-    staging.rename(target)
+    _move(staging, target)
+
+
+def staged_files(folder: Path) -> list[Path]:
+    """Those that a sound folder was made with, and their checksums."""
+    return [folder / name for name in [*read_versioned(folder / CHECKSUMS)["sha256"], CHECKSUMS]]
 
 
 def changed_files(folder: Path) -> list[str]:
     """Those of a staged folder that are missing, or no longer as they were written."""
     try:
-        sums = read_versioned(folder / CHECKSUMS)["sha256"]
-    except (OSError, AtlasError):
+        sums = dict(read_versioned(folder / CHECKSUMS)["sha256"])
+    except (OSError, AtlasError, KeyError, TypeError, ValueError):
         return [CHECKSUMS]
-    return [name for name, digest in sums.items() if not (folder / name).exists() or _checksum(folder / name) != digest]
+    return [name for name, digest in sums.items() if _checksum(folder / name) != digest]
 
 
-def discard(folder: Path, server: str | None) -> None:
+def has_an_index(edition: Path) -> bool:
+    return any((edition / index).exists() for index in INDEXES)
+
+
+def discard(folder: Path, before_deleting: Callable[[Path], None] | None = None) -> None:
     """Renamed first, so that a half-deleted folder is never taken for a whole one."""
     if not folder.exists():
         return
     discarded = folder.with_suffix(DISCARDED)
-    if folder != discarded:
-        discard(discarded, server)
-        folder.rename(discarded)
-    for named in list(discarded.rglob(ON_SERVER)):
-        from atlas.library.vectors import drop_collection  # Chroma takes a second to import.
+    try:
+        if folder != discarded:
+            discard(discarded, before_deleting)
+            _move(folder, discarded)
+        if before_deleting:
+            before_deleting(discarded)
+        shutil.rmtree(discarded)
+    except PermissionError as error:  # As Windows says of a file that is open.
+        raise FolderInUseError(folder, error) from error
 
-        drop_collection(named.parent, server)
-    shutil.rmtree(discarded)
+
+def _move(source: Path, target: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has a file open, which is usually for a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)
 
 
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _checksum(path: Path) -> str | None:
+    """None if the file is gone or the disk cannot read it. Any other failure is no damage, and raises."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        if error.errno == errno.EIO or not path.is_file():
+            return None
+        raise AtlasError(say("damage.unreadable", path=path, cause=error.strerror)) from error

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from atlas.database import database_fault
+from atlas.database import SQLITE_ERRORS, connect, database_fault
 from atlas.encoders import Embedder, Floats
 from ingest import Progress
 
 FILE_NAME = "vector-cache-v1.sqlite"
 _SAVE_EVERY = 128
 _SELECT = "SELECT vector FROM vectors WHERE key = ?"
+_LENGTH_TOLERANCE = 1e-5
 
 
 class VectorCache:
@@ -58,12 +59,12 @@ def _key(embedder: Embedder, text: str) -> bytes:
 def cached_or_embedded(folder: Path, embedder: Embedder, texts: Sequence[str]) -> Floats:
     """For a reader of an edition, who may neither write to the cache nor count on it."""
     vectors: dict[str, Floats] = {}
-    address = f"{(folder / FILE_NAME).absolute().as_uri()}?mode=ro"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+    with suppress(*SQLITE_ERRORS), connect(folder / FILE_NAME, "mode=ro") as database:
         database.execute("BEGIN")  # One lock for all the rows.
         for text in set(texts):
             for (vector,) in database.execute(_SELECT, (_key(embedder, text),)):
-                vectors[text] = np.frombuffer(vector, dtype=np.float32)
+                if is_unit_vector(vector):
+                    vectors[text] = np.frombuffer(vector, dtype=np.float32)
     if missing := list(set(texts).difference(vectors)):
         vectors.update(zip(missing, embedder.embed_passages(missing), strict=True))
     return np.stack([vectors[text] for text in texts])
@@ -73,9 +74,42 @@ def cached_or_embedded(folder: Path, embedder: Embedder, texts: Sequence[str]) -
 def vector_cache(folder: Path, embedder: Embedder) -> Iterator[VectorCache]:
     """After a finished ingest the cache holds that edition's vectors and no others."""
     path = folder / FILE_NAME
-    if path.exists() and database_fault(path):
-        path.unlink()  # It only saves time.
+    mend_cache(path)
     with closing(sqlite3.connect(path)) as database:
         cache = VectorCache(database, embedder)
         yield cache
         cache.drop_unwanted()
+
+
+def cache_fault(path: Path) -> str | None:
+    """Its damage, if any. It only saves time, so an absent one has none."""
+
+    def changed(database: sqlite3.Connection) -> str | None:
+        keys = _damaged_keys(database)
+        return f"{len(keys)} of its vectors changed" if keys else None
+
+    return database_fault(path, changed) if path.exists() else None
+
+
+def mend_cache(path: Path) -> bool:
+    """Drop its damaged vectors, or the whole file if they cannot be told from the rest. False if it was sound."""
+    if not cache_fault(path):
+        return False
+    with suppress(*SQLITE_ERRORS), connect(path) as database, database:
+        database.executemany("DELETE FROM vectors WHERE key = ?", _damaged_keys(database))
+    if cache_fault(path):
+        path.unlink()
+    return True
+
+
+def _damaged_keys(database: sqlite3.Connection) -> list[tuple[bytes]]:
+    return [(key,) for key, vector in database.execute("SELECT key, vector FROM vectors") if not is_unit_vector(vector)]
+
+
+def is_unit_vector(stored: object) -> bool:
+    """An embedder gives no others, so the length serves as a checksum of whatever would alter a ranking."""
+    if not isinstance(stored, bytes) or len(stored) % np.dtype(np.float32).itemsize:
+        return False
+    vector = np.frombuffer(stored, dtype=np.float32)
+    with np.errstate(all="ignore"):
+        return bool(abs(vector @ vector - 1) < _LENGTH_TOLERANCE)

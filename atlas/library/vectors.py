@@ -7,27 +7,34 @@ has open, and frees no disk on deletion. A directory for each edition avoids bot
 import json
 import re
 import secrets
+import sys
+import threading
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import chromadb
-import httpx
 import numpy as np
 from chromadb.config import Settings
 from chromadb.errors import ChromaError, NotFoundError
 
 from atlas.encoders import Floats
 from atlas.errors import AtlasError
-from atlas.library.storage import FORMAT, ON_SERVER, DamagedIndexError, read_versioned
+from atlas.library.chroma_server import bypassing_proxy, greet, in_time
+from atlas.library.storage import FORMAT, ON_SERVER, DamagedIndexError, DamagedRecordError, read_versioned
 from atlas.messages import say
 
 _EMBEDDED_NAME = "passages"
-_GREETING_SECONDS, _REPLY_SECONDS = 5, 30
 # Saved after every batch: Chroma rewrites an unsaved index each time that any reader opens it.
 _INDEX = {"hnsw": {"space": "cosine", "ef_search": 200, "sync_threshold": 1}}
+# An open collection holds about 13 files, and together they get a third of what the process may open.
+_FILES_FOR_EACH = 40
+
+# Chroma's registry of open directories is not safe for threads.
+_opening = threading.RLock()
 
 
 def write_vectors(folder: Path, batches: Iterable[Floats], server: str | None) -> None:
@@ -37,49 +44,60 @@ def write_vectors(folder: Path, batches: Iterable[Floats], server: str | None) -
         name = f"atlas-{secrets.token_hex(12)}"
         (folder / ON_SERVER).write_text(json.dumps({"format": FORMAT, "collection": name}), encoding="utf-8")
     try:
-        with _reaching(server), closing(_client(folder, server)) as client:
+        with closing(_client(folder, server)) as client:
             # Only with both arguments is Chroma's own embedder, which downloads a model, switched off.
-            collection = client.create_collection(name, embedding_function=None, configuration=_INDEX)
-            written = 0
+            create = partial(client.create_collection, name, embedding_function=None, configuration=_INDEX)
+            collection, written = in_time(server, create), 0
             for batch in batches:
-                collection.add(ids=list(map(str, range(written, written + len(batch)))), embeddings=batch)
+                ids = list(map(str, range(written, written + len(batch))))
+                in_time(server, partial(collection.add, ids=ids, embeddings=batch))
                 written += len(batch)
     except ChromaError as error:
         raise OSError(str(error)) from error
 
 
-def drop_collection(folder: Path, server: str | None) -> None:
-    """Delete the collection that `folder` names on the server."""
-    if server and (name := (folder / ON_SERVER).read_bytes()):
-        with _reaching(server), closing(_client(folder, server)) as client, suppress(NotFoundError):
-            client.delete_collection(json.loads(name)["collection"])
+def drop_collection(folder: Path, server: str) -> None:
+    """Delete the collection that `folder` names on the server, if the name can still be read."""
+    with suppress(DamagedRecordError, KeyError, ValueError, NotFoundError):
+        name = read_versioned(folder / ON_SERVER)["collection"]
+        with closing(_client(folder, server)) as client:
+            in_time(server, partial(client.delete_collection, name))
 
 
-def greet(server: str) -> None:
-    """Chroma's own client would wait for ever on a server that accepts a connection and says nothing."""
-    with _reaching(server):
-        httpx.get(f"{server.rstrip('/')}/api/v2/heartbeat", timeout=_GREETING_SECONDS).raise_for_status()
+class _OpenCollection:
+    """It closes when the last reference goes, so a query in progress keeps it open."""
+
+    def __init__(self, folder: Path, server: str | None) -> None:
+        name = read_versioned(folder / ON_SERVER)["collection"] if server else _EMBEDDED_NAME
+        client = _client(folder, server)
+        self.close = weakref.finalize(self, _close, client)
+        try:
+            self.collection = in_time(server, partial(client.get_collection, name, embedding_function=None))
+        except BaseException:
+            self.close()  # Or Chroma would hand this client's state to whoever opens the rebuilt folder.
+            raise
+
+
+# Least recently used first. The limit on open files is the process's, so all libraries share this.
+_open: "weakref.WeakKeyDictionary[Vectors, _OpenCollection]" = weakref.WeakKeyDictionary()
 
 
 class Vectors:
+    """The collection is opened when it is needed, and again if others have taken its place meanwhile."""
+
     def __init__(self, folder: Path, corpus: str, server: str | None) -> None:
         on_server = (folder / ON_SERVER).exists()
         if on_server and not server:
             raise AtlasError(say("fault.on_server", corpus=corpus))
-        self._corpus, self._server = corpus, server if on_server else None
-        name = read_versioned(folder / ON_SERVER)["collection"] if on_server else _EMBEDDED_NAME
-        with self._reading():
-            client = _client(folder, self._server)
-            self.close = weakref.finalize(self, client.close)
-            self._collection = client.get_collection(name, embedding_function=None)
+        self._folder, self._corpus, self._server = folder, corpus, server if on_server else None
 
     def count(self) -> int:
         with self._reading():
-            return int(self._collection.count())
+            return int(self._ask(lambda collection: collection.count()))
 
     def of_all(self, passages: Sequence[int]) -> Floats:
         with self._reading():
-            found = self._collection.get(list(map(str, passages)), include=["embeddings"])
+            found = self._ask(lambda collection: collection.get(list(map(str, passages)), include=["embeddings"]))
             row = {int(id_): number for number, id_ in enumerate(found["ids"])}
             return np.asarray(found["embeddings"], dtype=np.float32)[[row[passage] for passage in passages]]
 
@@ -87,18 +105,44 @@ class Vectors:
         """The closest passages first, each with its cosine."""
         ids = None if among is None else list(map(str, among))
         with self._reading():
-            found = self._collection.query(query_embeddings=[vector], n_results=count, ids=ids, include=["distances"])
-        return {int(id_): 1 - distance for id_, distance in zip(found["ids"][0], found["distances"][0], strict=True)}
+            found = self._ask(
+                lambda collection: collection.query([vector], n_results=count, ids=ids, include=["distances"])
+            )
+            return {int(id_): 1 - far for id_, far in zip(found["ids"][0], found["distances"][0], strict=True)}
+
+    def close(self) -> None:
+        with _opening:
+            if opened := _open.pop(self, None):
+                opened.close()
+
+    def _ask(self, request: Callable[[Any], Any]) -> Any:
+        with _opening:
+            opened = _open[self] = _open.pop(self, None) or _OpenCollection(self._folder, self._server)
+            for idle in list(_open)[: -_most_open()]:
+                del _open[idle]
+        return in_time(self._server, lambda: request(opened.collection))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
-            with _reaching(self._server):
-                yield
-        except (ChromaError, ValueError, LookupError) as error:
+            yield
+        except BaseException as error:
+            # A panic of Chroma's Rust code is not an Exception, and its class cannot be imported.
+            is_panic = type(error).__name__ == "PanicException"
+            if not (is_panic or isinstance(error, ChromaError | ValueError | LookupError)):
+                raise
             if re.search("disk is full|disk I/O|readonly|No space", str(error)):  # Chroma writes even to read.
                 raise AtlasError(say("fault.vectors_need_space", corpus=self._corpus, cause=error)) from error
             raise DamagedIndexError(self._corpus, error) from error
+
+
+def _most_open() -> int:
+    limit = -1  # No limit, as on Windows.
+    if sys.platform != "win32":
+        import resource
+
+        limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return max(1, limit // _FILES_FOR_EACH) if limit > 0 else sys.maxsize
 
 
 def _client(folder: Path, server: str | None) -> Any:
@@ -107,17 +151,10 @@ def _client(folder: Path, server: str | None) -> Any:
     if not server:
         return chromadb.PersistentClient(folder, settings)
     greet(server)
-    client: Any = chromadb.HttpClient(server, settings=settings)
-    client._server._session.timeout = _REPLY_SECONDS  # Chroma has no setting for it.
-    return client
+    with bypassing_proxy(server):
+        return in_time(server, partial(chromadb.HttpClient, server, settings=settings))
 
 
-@contextmanager
-def _reaching(server: str | None) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        # Chroma raises a bare Exception for any reply that is not its own, such as a proxy's 502.
-        if not (server and (isinstance(error, httpx.HTTPError | httpx.InvalidURL) or type(error) is Exception)):
-            raise
-        raise AtlasError(say("fault.server_down", server=server, cause=type(error).__name__)) from error
+def _close(client: Any) -> None:
+    with _opening:
+        client.close()

@@ -25,9 +25,12 @@ class NotebookTools:
         self,
         text: Sentence,
         instruction: Annotated[bool, Field(description="Only for a rule that the user wants always followed.")] = False,
+        insist: Annotated[
+            bool, Field(description="Only if it was taken for a note that means something else.")
+        ] = False,
     ) -> Remembered:
         """Save a note unless it is already there. If one of the similar notes is now wrong, replace it."""
-        return self._notebook.remember(text, instruction=instruction, origin="assistant")
+        return self._notebook.remember(text, instruction=instruction, origin="assistant", insist=insist)
 
     def replace(self, id: str, text: Sentence) -> Remembered:
         """Put a new wording in a note's place. The old one stays as history."""

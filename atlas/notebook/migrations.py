@@ -1,5 +1,7 @@
 """The notebook's schema. Append to the list; never edit a step that has been released."""
 
+TABLES = ("notebooks", "notes", "episodes", "consolidated", "facts", "patterns", "reviewed")
+
 MIGRATIONS = [
     [
         # Conversations count from `learning_since`, and those before `read_from` have all been consolidated.
@@ -44,5 +46,23 @@ MIGRATIONS = [
             owner TEXT NOT NULL, notebook TEXT NOT NULL, corpus TEXT NOT NULL, until TEXT NOT NULL,
             PRIMARY KEY (owner, notebook, corpus)
         )""",
+    ],
+    [
+        # No query needs these. Each is a second copy of a table's columns, which SQLite's integrity check compares
+        # with the first, so that one changed letter is found.
+        """CREATE INDEX notebooks_copy ON notebooks (
+            revision, learns, enabled_since, learning_since, read_from, last_dream
+        )""",
+        """CREATE INDEX notes_copy ON notes (
+            text, origin, created, used, retired, successor, summary, keywords, stale, keys, embedder
+        )""",
+        """CREATE INDEX episodes_copy ON episodes (
+            summary, conversation, started, outcome, sentiment, intents, questions, model,
+            text, keys, embedded, embedder
+        )""",
+        "CREATE INDEX consolidated_copy ON consolidated (until)",
+        "CREATE INDEX facts_copy ON facts (value, type, confidence, mentions, mentioned, faded, text, keys, embedder)",
+        "CREATE INDEX patterns_copy ON patterns (question, owner, notebook, corpus, kind, episodes, created, state)",
+        "CREATE INDEX reviewed_copy ON reviewed (until)",
     ],
 ]

@@ -1,6 +1,9 @@
 """One owner's one notebook: everything that a page, a command or an assistant can do with it."""
 
+from dataclasses import replace
+
 from atlas.errors import AtlasError
+from atlas.library.library import NAME
 from atlas.messages import say
 from atlas.notebook.notes import Draft, Notes, unknown_entry
 from atlas.notebook.pack import MAX_NOTES, write_pack
@@ -18,8 +21,9 @@ from atlas.notebook.records import (
     State,
     Status,
 )
+from atlas.notebook.sameness import is_duplicate
 from atlas.notebook.search import Search, Shelf
-from atlas.notebook.store import MINE, Store
+from atlas.notebook.store import MINE, Rows, Store
 from atlas.notebook.words import opening, wording_language
 from atlas.retrieval import Window
 from ingest import canonical
@@ -32,8 +36,16 @@ _INDEX_LINES = 100
 _OPENING_CHARACTERS = 80
 
 
+def notebook_name(name: str) -> str:
+    """The name as stored."""
+    name = canonical(name).lower()
+    if not NAME.fullmatch(name):
+        raise AtlasError(say("mistake.notebook_name", name=name))
+    return name
+
+
 class Notebook:
-    """While it is disabled its entries can be read and forgotten, and nothing else."""
+    """While it is disabled it can be read, renamed and deleted, and its entries forgotten, and nothing else."""
 
     def __init__(self, store: Store, *, switched_on: bool) -> None:
         self.name = store.name
@@ -47,13 +59,14 @@ class Notebook:
 
     def status(self) -> Status:
         settings = self._store.settings() if self._switched_on else {}
-        return Status(
-            name=self.name,
-            enabled=bool(settings.get("enabled_since")),
+        status = {
+            "name": self.name,
+            "enabled": bool(settings.get("enabled_since")),
             # A notebook made for an assistant must not receive its owner's conversations unasked.
-            learns=settings.get("learns", self.name == DEFAULT_NAME),
-            last_dream=settings.get("last_dream"),
-        )
+            "learns": settings.get("learns", self.name == DEFAULT_NAME),
+            "last_dream": settings.get("last_dream"),
+        }
+        return self._store.records(Status, [status])[0]
 
     def enable(self, *, learn: bool | None = None) -> None:
         """`learn` says whether dream consolidates conversations held from now on. None leaves that as it is."""
@@ -73,27 +86,42 @@ class Notebook:
         self._require_layer()
         self._store.query(f"UPDATE notebooks SET enabled_since = NULL, learning_since = NULL WHERE {MINE}")
 
+    def rename(self, name: str) -> "Notebook":
+        """Returns it under the new name. The old name then stands for a notebook that was never enabled."""
+        self._require_layer()
+        name = notebook_name(name)
+        if name != self.name:
+            self._store.rename(name)
+        return Notebook(replace(self._store, name=name), switched_on=self._switched_on)
+
+    def delete(self) -> None:
+        """With all its entries, at once and for good."""
+        self._require_layer()
+        self._store.delete()
+
     def require_enabled(self) -> None:
         self._require_layer()
         if not self.enabled:
             option = "" if self.name == DEFAULT_NAME else f" --notebook {self.name}"
             raise AtlasError(say("mistake.notebook_disabled", name=self.name, option=option))
 
-    def remember(self, text: str, *, instruction: bool = False, origin: Origin = "user") -> Remembered:
-        """Save one sentence, unless nearly the same one is there."""
+    def remember(
+        self, text: str, *, instruction: bool = False, origin: Origin = "user", insist: bool = False
+    ) -> Remembered:
+        """Save one sentence, unless nearly the same one is there. With `insist`, unless the very same one is."""
         self.require_enabled()
         draft = Draft(self._store, text, origin)
         similar = self._similar(draft)
         with self._store.changing() as rows:
-            note_id, duplicate = self._notes.save(rows, draft, "instruction" if instruction else "fact")
-        return _remembered(note_id, duplicate, similar)
+            saved = self._notes.save(rows, draft, "instruction" if instruction else "fact", insist=insist)
+        return _with_similar(saved, similar)
 
-    def replace(self, note_id: str, text: str, *, origin: Origin = "user") -> Remembered:
+    def replace(self, note_id: str, text: str, *, origin: Origin = "user", insist: bool = False) -> Remembered:
         """The new wording gets an id of its own, and the old note stays as history."""
         self.require_enabled()
         draft, old = Draft(self._store, text, origin), canonical(note_id)
         similar = [note for note in self._similar(draft) if note.id != old]
-        return _remembered(*self._notes.replace(old, draft), similar)
+        return _with_similar(self._notes.replace(old, draft, insist=insist), similar)
 
     def restore(self, note_id: str) -> Note:
         self.require_enabled()
@@ -106,7 +134,9 @@ class Notebook:
         if not self._store.settings():
             raise unknown_entry(entry_id)
         with self._store.changing() as rows:
-            if not self._notes.forget(rows, entry_id) and not any(
+            if texts := self._notes.forget(rows, entry_id):
+                self._forget_patterns_behind(rows, texts)
+            elif not any(
                 rows.run(f"DELETE FROM {table} WHERE {MINE} AND id = :id RETURNING id", id=entry_id)
                 for table in ("episodes", "facts", "patterns")
             ):
@@ -117,13 +147,13 @@ class Notebook:
         """The instructions, and whatever bears on the question. No model is called."""
         self.require_enabled()
         search = Search(self._store, Window.of(question).current)
-        notes = [ScoredNote(**row) for row in search.best(Shelf.NOTES, MAX_NOTES)]
+        notes = self._store.records(ScoredNote, search.best(Shelf.NOTES, MAX_NOTES))
         self._notes.mark_used(notes)
         return Recall(
             instructions=self._notes.instructions(),
             notes=notes,
-            facts=[Fact(**row) for row in search.best(Shelf.FACTS, _MAX_INFERRED)],
-            episodes=[Episode(**row) for row in search.best(Shelf.EPISODES, _MAX_INFERRED)],
+            facts=self._store.records(Fact, search.best(Shelf.FACTS, _MAX_INFERRED)),
+            episodes=self._store.records(Episode, search.best(Shelf.EPISODES, _MAX_INFERRED)),
             localized_notices=search.notices,
         )
 
@@ -150,32 +180,33 @@ class Notebook:
     def episodes(self) -> list[Episode]:
         """Newest first."""
         self._require_layer()
-        return [Episode(**row) for row in self._store.query(f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended DESC")]
+        query = f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended DESC"
+        return self._store.records(Episode, self._store.query(query))
 
     def facts(self) -> list[Fact]:
         """The most confident first, so the dormant come last."""
         self._require_layer()
         query = f"SELECT * FROM facts WHERE {MINE} ORDER BY confidence DESC, key, value"
-        return [Fact(**row) for row in self._store.query(query)]
+        return self._store.records(Fact, self._store.query(query))
 
     def patterns(self, *, decided_too: bool = False) -> list[Pattern]:
         """The queue, oldest first."""
         self._require_layer()
         query = f"SELECT * FROM patterns WHERE {MINE} AND (state = 'pending' OR :decided_too) ORDER BY rowid"
-        return [Pattern(**row) for row in self._store.query(query, decided_too=decided_too)]
+        return self._store.records(Pattern, self._store.query(query, decided_too=decided_too))
 
     def approve(self, pattern_id: str) -> Remembered:
         """Make a note of a waiting pattern. Until then, nothing uses it."""
         pattern = self._waiting(pattern_id)
-        draft = Draft(self._store, pattern.sentence[wording_language(pattern.question)], "pattern")
+        draft = Draft(self._store, _as_note(pattern), "pattern")
         similar = self._similar(draft)
         with self._store.changing() as rows:
-            note_id, duplicate = self._notes.save(rows, draft, "fact")
+            saved = self._notes.save(rows, draft, "fact")
             rows.update("patterns", pattern.id, state="approved")
-        return _remembered(note_id, duplicate, similar)
+        return _with_similar(saved, similar)
 
     def reject(self, pattern_id: str) -> None:
-        """It leaves the queue, and is not proposed again."""
+        """It leaves the queue. Until it is forgotten its question is kept, so that it is not proposed again."""
         pattern = self._waiting(pattern_id)
         with self._store.changing() as rows:
             rows.update("patterns", pattern.id, state="rejected")
@@ -187,19 +218,31 @@ class Notebook:
                 return pattern
         raise AtlasError(say("mistake.pattern", id=pattern_id))
 
+    def _forget_patterns_behind(self, rows: Rows, notes: list[str]) -> None:
+        """An approved pattern holds the same question as the note that was made of it."""
+        approved = rows.run(f"SELECT * FROM patterns WHERE {MINE} AND state = 'approved'")
+        for pattern in self._store.records(Pattern, approved):
+            if any(is_duplicate(_as_note(pattern), note) for note in notes):
+                rows.run(f"DELETE FROM patterns WHERE {MINE} AND id = :id", id=pattern.id)
+
     def _similar(self, draft: Draft) -> list[ScoredNote]:
         """A note that might contradict a new one is closer to it than one that merely bears on a question."""
         search = Search(self._store, draft.text)
         shelves = (Shelf.INSTRUCTIONS, Shelf.NOTES)
-        return [ScoredNote(**row) for shelf in shelves for row in search.best(shelf, _MAX_SIMILAR, closely=True)]
+        found = [row for shelf in shelves for row in search.best(shelf, _MAX_SIMILAR, closely=True)]
+        return self._store.records(ScoredNote, found)
 
     def _require_layer(self) -> None:
         if not self._switched_on:
             raise AtlasError(say("mistake.notebook_off"))
 
 
-def _remembered(note_id: str, duplicate: bool, similar: list[ScoredNote]) -> Remembered:
-    return Remembered(id=note_id, duplicate=duplicate, similar=[note for note in similar if note.id != note_id])
+def _with_similar(saved: Remembered, similar: list[ScoredNote]) -> Remembered:
+    return saved.model_copy(update={"similar": [note for note in similar if note.id != saved.id]})
+
+
+def _as_note(pattern: Pattern) -> str:
+    return pattern.sentence[wording_language(pattern.question)]
 
 
 def _index_line(note: Note) -> str:

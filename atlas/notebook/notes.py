@@ -6,7 +6,7 @@ from datetime import timedelta
 from atlas.encoders import Floats
 from atlas.errors import AtlasError
 from atlas.messages import say
-from atlas.notebook.records import Kind, Note, Origin, State
+from atlas.notebook.records import Change, Kind, Note, Origin, Remembered, State
 from atlas.notebook.sameness import fingerprint, is_duplicate
 from atlas.notebook.store import MINE, Rows, Store
 from atlas.notebook.words import stored_keys
@@ -46,57 +46,56 @@ class Notes:
             ORDER BY kind = 'fact', coalesce(retired, created) DESC, rowid DESC""",
             state=state,
         )
-        return [Note(**row) for row in rows]
+        return self._store.records(Note, rows)
 
     def instructions(self) -> list[Note]:
         query = (
             f"SELECT {_COLUMNS} FROM notes WHERE {MINE} AND kind = 'instruction' AND state = 'active' ORDER BY rowid"
         )
-        return [Note(**row) for row in self._store.query(query)]
+        return self._store.records(Note, self._store.query(query))
 
-    def save(self, rows: Rows, draft: Draft, kind: Kind) -> tuple[str, bool]:
-        """The id of the note that now says it, and whether that note was there before."""
-        same = _same_as(rows, draft)
+    def save(self, rows: Rows, draft: Draft, kind: Kind, *, insist: bool = False) -> Remembered:
+        """With `insist`, only the very same text is a duplicate."""
+        same = self._same_as(rows, draft, insist=insist)
         if kind == "instruction" and not (same and same.kind == kind and same.state == "active"):
             _require_room_for_instruction(rows, same.text if same else draft.text)
         if same:
-            self._activate(rows, same, kind if same.state == "archived" or kind == "instruction" else same.kind)
-            return same.id, True
+            kind = kind if same.state == "archived" or kind == "instruction" else same.kind
+            self._activate(rows, same, kind)
+            is_promoted = kind == "instruction" and same.kind != kind
+            return _duplicate(same, "made_instruction" if is_promoted else "restored" if same.retired else None)
         note_id, now = new_id(), self._store.clock()
         rows.insert("notes", id=note_id, kind=kind, created=now, used=now, embedder=self._store.embedder, **vars(draft))
-        return note_id, False
+        return Remembered(id=note_id, duplicate=False, similar=[], text=draft.text)
 
-    def replace(self, note_id: str, draft: Draft) -> tuple[str, bool]:
+    def replace(self, note_id: str, draft: Draft, *, insist: bool = False) -> Remembered:
         with self._store.changing() as rows:
-            old = _note(rows, note_id)
+            old = self._note(rows, note_id)
             if old.state == "replaced":
                 raise AtlasError(say("mistake.note_replaced", id=note_id, successor=old.successor))
             if old.state == "archived":
                 raise AtlasError(say("mistake.note_archived", id=note_id))
             if old.text == draft.text:
-                return old.id, True
+                return _duplicate(old)
             rows.update("notes", old.id, state="replaced", retired=self._store.clock())
-            successor, duplicate = self.save(rows, draft, old.kind)
-            rows.update("notes", old.id, successor=successor)
-            if old.summary and not duplicate:
-                rows.update("notes", successor, summary=old.summary, keywords=old.keywords, stale=True)
-        return successor, duplicate
+            saved = self.save(rows, draft, old.kind, insist=insist)
+            rows.update("notes", old.id, successor=saved.id)
+            if old.summary and not saved.duplicate:
+                rows.update("notes", saved.id, summary=old.summary, keywords=old.keywords, stale=True)
+        return saved
 
     def restore(self, note_id: str) -> Note:
         with self._store.changing() as rows:
-            note = _note(rows, note_id)
+            note = self._note(rows, note_id)
             if note.state != "archived":
-                raise AtlasError(
-                    f"Note {note_id} is {note.state}, and only an archived note can be restored. "
-                    "See those with: atlas notebook list --archived"
-                )
+                raise AtlasError(say("mistake.note_not_archived", id=note_id))
             if note.kind == "instruction":
                 _require_room_for_instruction(rows, note.text)
             self._activate(rows, note, note.kind)
-            return _note(rows, note_id)
+            return self._note(rows, note_id)
 
-    def forget(self, rows: Rows, note_id: str) -> bool:
-        """With its earlier wordings and merged copies, which would otherwise still tell what it said."""
+    def forget(self, rows: Rows, note_id: str) -> list[str]:
+        """With its earlier wordings and merged copies, which would still tell what it said. Returns their texts."""
         # A stale summary was written of an earlier wording, which may be the one forgotten.
         rows.run(
             f"""WITH RECURSIVE later(id) AS (
@@ -107,10 +106,10 @@ class Notes:
         deleted = rows.run(
             f"""WITH RECURSIVE earlier(id) AS (
                 SELECT :id UNION SELECT notes.id FROM notes JOIN earlier ON successor = earlier.id WHERE {MINE}
-            ) DELETE FROM notes WHERE {MINE} AND id IN earlier RETURNING id""",
+            ) DELETE FROM notes WHERE {MINE} AND id IN earlier RETURNING text""",
             id=note_id,
         )
-        return bool(deleted)
+        return [row["text"] for row in deleted]
 
     def mark_used(self, notes: Sequence[Note]) -> None:
         """To the nearest day, which spares most recalls a write to disk."""
@@ -123,27 +122,32 @@ class Notes:
     def _activate(self, rows: Rows, note: Note, kind: Kind) -> None:
         rows.update("notes", note.id, state="active", kind=kind, used=self._store.clock(), retired=None, successor=None)
 
+    def _note(self, rows: Rows, note_id: str) -> Note:
+        found = rows.run(f"SELECT {_COLUMNS} FROM notes WHERE {MINE} AND id = :id", id=note_id)
+        if not found:
+            raise unknown_entry(note_id)
+        return self._store.records(Note, found)[0]
+
+    def _same_as(self, rows: Rows, draft: Draft, *, insist: bool) -> Note | None:
+        """An archived note counts too. A merged one stands for the note that it was merged into, unless insisted on."""
+        found = rows.run(
+            f"""SELECT id, text, successor FROM notes WHERE {MINE} AND fingerprint = :fingerprint
+            AND state != 'replaced' AND (text = :text OR NOT :insist) ORDER BY state = 'archived', text != :text""",
+            fingerprint=draft.fingerprint,
+            text=draft.text,
+            insist=insist,
+        )
+        same = (row for row in found if is_duplicate(row["text"], draft.text))
+        candidates = (self._note(rows, row["id"] if insist else row["successor"] or row["id"]) for row in same)
+        return next((note for note in candidates if note.state != "replaced"), None)
+
 
 def unknown_entry(entry_id: str) -> AtlasError:
     return AtlasError(say("mistake.entry", id=entry_id))
 
 
-def _note(rows: Rows, note_id: str) -> Note:
-    found = rows.run(f"SELECT {_COLUMNS} FROM notes WHERE {MINE} AND id = :id", id=note_id)
-    if not found:
-        raise unknown_entry(note_id)
-    return Note(**found[0])
-
-
-def _same_as(rows: Rows, draft: Draft) -> Note | None:
-    """An archived note counts too, and a merged one stands for the note that it was merged into."""
-    found = rows.run(
-        f"""SELECT id, text, successor FROM notes WHERE {MINE} AND fingerprint = :fingerprint AND state != 'replaced'
-        ORDER BY state = 'archived'""",
-        fingerprint=draft.fingerprint,
-    )
-    candidates = (_note(rows, row["successor"] or row["id"]) for row in found if is_duplicate(row["text"], draft.text))
-    return next((note for note in candidates if note.state != "replaced"), None)
+def _duplicate(note: Note, change: Change | None = None) -> Remembered:
+    return Remembered(id=note.id, duplicate=True, similar=[], change=change, text=note.text)
 
 
 def _require_room_for_instruction(rows: Rows, text: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from atlas.encoders import Floats
-from atlas.notebook.keywords import Keywords
+from atlas.notebook.keyword_index import KeywordIndex
 from atlas.notebook.words import language_of_keys
 
 # Chosen for the default embedder, on the sets that benchmarks/notebook.py measures.
@@ -44,7 +44,7 @@ class Ranking:
         self._ids = ids
         self._embedded = np.array([vector is not None for vector in vectors], dtype=bool)
         self._vectors = np.frombuffer(b"".join(filter(None, vectors)), dtype=np.float32)
-        self._keywords = Keywords(keys)
+        self._keywords = KeywordIndex(keys)
         self._languages = np.array(list(map(language_of_keys, keys)))
 
     @property

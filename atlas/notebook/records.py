@@ -1,10 +1,11 @@
 """What a notebook holds and returns. JSON keys are these attributes."""
 
 import json
+from collections.abc import Container
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, computed_field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, computed_field
 
 from atlas.messages import Localized, say
 from atlas.notebook.vocabulary import VOCABULARY
@@ -14,11 +15,21 @@ DORMANT_BELOW = 0.40
 Kind = Literal["fact", "instruction"]
 State = Literal["active", "archived", "replaced"]
 Origin = Literal["user", "assistant", "pattern", "example"]
+Change = Literal["made_instruction", "restored"]
 Outcome = Literal["answered", "partly_answered", "unanswered"]
 Sentiment = Literal["positive", "neutral", "negative"]
 PatternKind = Literal["recurring", "gap", "complaint"]
 
 _FROM_JSON = BeforeValidator(lambda stored: json.loads(stored) if isinstance(stored, str) else stored)
+
+
+def _one_of(known: Container[str]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in known:
+            raise ValueError(f"{name} is not in the vocabulary")
+        return name
+
+    return AfterValidator(check)
 
 
 class WithNotices(BaseModel):
@@ -52,11 +63,16 @@ class ScoredNote(Note, frozen=True):
 
 
 class Remembered(BaseModel, frozen=True):
-    """With `duplicate`, nothing new was saved and `id` is the note that already said it."""
+    """With `duplicate`, nothing new was saved and `id` is the note that already said it.
+
+    `change` then says what became of that note, if anything, and `text` is its wording.
+    """
 
     id: str
     duplicate: bool
     similar: list[ScoredNote]
+    change: Change | None = None
+    text: str = ""
 
 
 class EpisodeQuestion(BaseModel, frozen=True):
@@ -77,7 +93,7 @@ class Episode(BaseModel, frozen=True):
     summary: str
     outcome: Outcome
     sentiment: Sentiment
-    intents: Annotated[list[str], _FROM_JSON]
+    intents: Annotated[list[Annotated[str, _one_of(VOCABULARY.intents)]], _FROM_JSON]
     questions: Annotated[list[EpisodeQuestion], _FROM_JSON]
     model: str | None
 
@@ -95,7 +111,7 @@ class Fact(BaseModel, frozen=True):
 
     id: str
     type: str
-    key: str
+    key: Annotated[str, _one_of(VOCABULARY.facts)]
     value: str
     confidence: float
     mentions: int

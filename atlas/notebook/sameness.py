@@ -8,6 +8,7 @@ from ingest.language import fold_accents
 
 _ARTICLES = frozenset(LISTS["sameness"]["articles"].split())
 _NEGATIONS = frozenset(fold_accents(LISTS["sameness"]["negations"]).split())
+_CIRCUMSTANCES = frozenset(fold_accents(LISTS["sameness"]["circumstances"]).split())
 # A number with its sign and separators, a word, or a symbol such as € or +. Punctuation is none of them,
 # except the comma that keeps "No, quiero" from being "No quiero".
 _TOKEN = re.compile(r"""(?:(?<!\w)-)?\d+(?:[.,:/–-]\d+)*|\bno,|[^\W\d_]+|[^\w\s.,;:!?¡¿'"‘’“”«»()…·–—-]""")
@@ -26,17 +27,29 @@ def is_duplicate(first: str, second: str) -> bool:
     return fingerprint(first) == fingerprint(second) and (one <= other or other <= one)
 
 
-def is_reordered(first: str, second: str) -> bool:
-    """True when the phrase that opens one closes the other. Swapping two names is not that."""
-    one, other = fingerprint(first).split(), fingerprint(second).split()
-    cuts = range(_SHORTEST_PHRASE, len(one) - _SHORTEST_PHRASE + 1)
-    return any(one[cut:] + one[:cut] == other for cut in cuts)
+def is_fronted(first: str, second: str) -> bool:
+    """True when one opens with the time or place that the other ends with: "On Mondays, Ana teaches".
+
+    Any other change of order may change the meaning: "Ana reads, Luis writes" is not "Luis reads, Ana writes".
+    """
+
+    def opens_with_the_end(one: str, other: str) -> bool:
+        phrase, _, rest = (fingerprint(part).split() for part in one.partition(", "))
+        is_circumstance = len(phrase) >= _SHORTEST_PHRASE and phrase[0] in _CIRCUMSTANCES
+        return is_circumstance and bool(rest) and "," not in other and [*rest, *phrase] == fingerprint(other).split()
+
+    return opens_with_the_end(first, second) or opens_with_the_end(second, first)
 
 
 def could_be_paraphrases(first: str, second: str) -> bool:
-    """False when their numbers, symbols or negations differ."""
+    """False when their numbers, symbols or negations differ, or the words that they share come in another order.
 
-    def decisive(text: str) -> list[str]:
-        return sorted(token for token in fingerprint(text).split() if token in _NEGATIONS or not token.isalpha())
+    False too when only accents, articles or punctuation tell them apart: their owner saved both on purpose.
+    """
+    one, other = fingerprint(first).split(), fingerprint(second).split()
 
-    return decisive(first) == decisive(second)
+    def decisive(tokens: list[str]) -> list[str]:
+        shared = set(one) & set(other)
+        return [token for token in tokens if token in shared or token in _NEGATIONS or not token.isalpha()]
+
+    return one != other and (decisive(one) == decisive(other) or is_fronted(first, second))

@@ -4,7 +4,8 @@ from enum import Enum
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from atlas.encoders import DEFAULT_EMBEDDER, Embedder
+from atlas.database import reading_rows
+from atlas.encoders import DEFAULT_EMBEDDER
 from atlas.messages import Localized, say
 from atlas.notebook.ranking import Query, Ranking
 from atlas.notebook.records import DORMANT_BELOW
@@ -31,7 +32,7 @@ class Search:
     def __init__(self, store: Store, text: str) -> None:
         self._store = store
         self._text = text
-        self._revision = store.settings()["revision"]
+        self._revision = store.settings().get("revision", 0)
         self.notices: list[Localized] = []
 
     def best(self, shelf: Shelf, count: int, *, closely: bool = False) -> list[Row]:
@@ -51,7 +52,8 @@ class Search:
 
     @cached_property
     def _query(self) -> Query:
-        embedder, calibrated = Embedder(self._store.embedder), self._store.embedder == DEFAULT_EMBEDDER
+        embedder = self._store.encoders.embedder(self._store.embedder)
+        calibrated = embedder.name == DEFAULT_EMBEDDER
         if embedder.notice:
             self.notices.append(embedder.notice)
         if not calibrated:
@@ -70,7 +72,8 @@ class Search:
             WHERE {MINE} AND {shelf.condition} ORDER BY rowid DESC""",
             embedder=store.embedder,
         )
-        ranking = Ranking(*([row[column] for row in rows] for column in ("id", "keys", "vector"))) if rows else None
+        with reading_rows(store.path):
+            ranking = Ranking(*([row[column] for row in rows] for column in ("id", "keys", "vector"))) if rows else None
         built[shelf] = (self._revision, ranking)
         return ranking
 

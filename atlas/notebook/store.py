@@ -1,23 +1,29 @@
 """The only way to a notebook's rows. It binds the owner and the notebook, so no caller can choose others."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
 from pydantic_core import to_json
 
-from atlas.database import transaction
-from atlas.encoders import Embedder, Floats
-from atlas.notebook.migrations import MIGRATIONS
+from atlas.database import empty_log, reading_rows, transaction
+from atlas.encoders import Encoders, Floats
+from atlas.errors import AtlasError
+from atlas.messages import say
+from atlas.notebook.migrations import MIGRATIONS, TABLES
 
 MINE = "owner = :owner AND notebook = :notebook"
+_DREAM_SECONDS = 5
 
 Row = dict[str, Any]
+Record = TypeVar("Record", bound=BaseModel)
 
 
 class Rows:
@@ -54,6 +60,7 @@ class Store:
     name: str
     embedder: str
     clock: Callable[[], datetime]
+    encoders: Encoders = field(default_factory=Encoders)
 
     def query(self, query: str, **values: object) -> list[Row]:
         """One statement that changes nothing searchable. With no file yet, it finds nothing and creates none."""
@@ -62,16 +69,38 @@ class Store:
         with transaction(self.path, MIGRATIONS) as database:
             return Rows(database, self.owner, self.name).run(query, **values)
 
+    def records(self, record: type[Record], rows: Iterable[Row]) -> list[Record]:
+        with reading_rows(self.path):
+            return [record.model_validate(row) for row in rows]
+
     @contextmanager
     def changing(self) -> Iterator[Rows]:
         """Holds the write lock from the start, so that what is read in it is still true when it writes."""
         with transaction(self.path, MIGRATIONS) as database:
             database.execute("BEGIN IMMEDIATE")
             rows = Rows(database, self.owner, self.name)
+            before = database.total_changes
             yield rows
-            if database.total_changes:
-                # Random and not counted, because a restored backup would repeat a count.
-                rows.run(f"UPDATE notebooks SET revision = random() WHERE {MINE}")
+            # Random and not counted, because a restored backup would repeat a count.
+            revise = f"UPDATE notebooks SET revision = random() WHERE {MINE} RETURNING 1"
+            if database.total_changes > before and not rows.run(revise):
+                raise self.unknown()  # It was deleted or renamed meanwhile, and nobody could see these rows.
+
+    def rename(self, name: str) -> None:
+        with self._as_a_whole() as database:
+            if Rows(database, self.owner, name).run(f"SELECT 1 FROM notebooks WHERE {MINE}"):
+                raise AtlasError(say("mistake.notebook_taken", name=name))
+            for table in TABLES:
+                Rows(database, self.owner, self.name).run(f"UPDATE {table} SET notebook = :new WHERE {MINE}", new=name)
+
+    def delete(self) -> None:
+        with self._as_a_whole() as database:
+            for table in TABLES:
+                Rows(database, self.owner, self.name).run(f"DELETE FROM {table} WHERE {MINE}")
+        self.empty_log()
+
+    def unknown(self) -> AtlasError:
+        return AtlasError(say("mistake.notebook_unknown", name=self.name))
 
     def settings(self) -> Row:
         """Empty for a notebook that was never enabled."""
@@ -81,12 +110,27 @@ class Store:
         return bool(self.settings().get("enabled_since"))
 
     def empty_log(self) -> None:
-        """Deleted text stays in the write-ahead log for as long as another process has the file open."""
-        with transaction(self.path, MIGRATIONS) as database:
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        empty_log(self.path, MIGRATIONS)
 
     def embed(self, texts: list[str]) -> Floats:
-        return Embedder(self.embedder).embed_passages(texts)
+        return self.encoders.embedder(self.embedder).embed_passages(texts)
+
+    @contextmanager
+    def _as_a_whole(self) -> Iterator[sqlite3.Connection]:
+        """Not during a dream, which would go on writing under the old name."""
+        if not self.settings():
+            raise self.unknown()
+        try:
+            with dream_lock(self.path).acquire(_DREAM_SECONDS), transaction(self.path, MIGRATIONS) as database:
+                database.execute("BEGIN IMMEDIATE")
+                yield database
+        except Timeout:
+            raise AtlasError(say("mistake.notebook_busy")) from None
+
+
+def dream_lock(path: Path) -> FileLock:
+    """The system releases it when its holder dies, so a killed run blocks no other."""
+    return FileLock(path.with_suffix(".dream.lock"))
 
 
 def _stored(value: object) -> object:

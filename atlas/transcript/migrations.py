@@ -1,6 +1,31 @@
 """The transcript's schema. Append to the list; never edit a step that has been released."""
 
-MIGRATIONS = [
+import json
+import sqlite3
+import zlib
+from contextlib import suppress
+
+from atlas.database import Migrations
+
+
+def _index_saved_turns(database: sqlite3.Connection) -> None:
+    """It reads plain JSON, so that it stays right when the classes change."""
+    for position, body in database.execute("SELECT position, CAST(body AS BLOB) FROM turns"):
+        database.execute("INSERT INTO turn_checksums VALUES (?, ?)", (position, zlib.crc32(body)))
+        with suppress(ValueError, LookupError, TypeError):  # A damaged turn must not lock its owner out of the rest.
+            turn = json.loads(body)
+            quotes = [
+                *(quote for statement in turn["statements"] for quote in statement["quotes"]),
+                *(match["quote"] for report in turn["wordings"] for match in report["matches"]),
+                *(quote for report in turn["terms"] for quote in [report["first_use"], *report["definitions"]]),
+            ]
+            database.executemany(
+                "INSERT OR IGNORE INTO turn_quotes VALUES (?, ?, ?, ?, ?, ?)",
+                [(position, q["corpus"], q["edition"], q["document"], q["start"], q["end"]) for q in quotes],
+            )
+
+
+MIGRATIONS: Migrations = [
     [
         """CREATE TABLE conversations (
             owner TEXT NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL, PRIMARY KEY (owner, id)
@@ -22,5 +47,22 @@ MIGRATIONS = [
         """CREATE TRIGGER forget_words AFTER DELETE ON turns BEGIN
             DELETE FROM turn_words WHERE rowid = old.position;
         END""",
+    ],
+    [
+        # Lists and searches read these, and never the bodies. Each is also a second copy of its columns, which
+        # SQLite's integrity check compares with the first.
+        "CREATE INDEX turns_in_order ON turns (owner, position, conversation, created, mode, id)",
+        "CREATE INDEX turn_editions_by_corpus ON turn_editions (corpus, edition, owner, turn)",
+        "CREATE INDEX conversation_titles ON conversations (owner, id, title)",
+        """CREATE TABLE turn_checksums (
+            turn INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCADE, crc32 INTEGER NOT NULL
+        )""",
+        """CREATE TABLE turn_quotes (
+            turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE, corpus TEXT NOT NULL, edition TEXT NOT NULL,
+            document TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL,
+            PRIMARY KEY (turn, corpus, edition, document, start, stop)
+        ) WITHOUT ROWID""",
+        _index_saved_turns,
+        "CREATE INDEX turn_quotes_by_place ON turn_quotes (corpus, edition, document, start)",
     ],
 ]

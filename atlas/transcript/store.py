@@ -1,18 +1,21 @@
 """Saved turns: a record for people, which retrieval and models never read."""
 
 import json
+import logging
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from atlas.database import LOCAL_OWNER, transaction
+from atlas.database import LOCAL_OWNER, DamagedDatabaseError, empty_log, reading_rows, transaction, was_lost
 from atlas.errors import AtlasError
 from atlas.library import Quote
+from atlas.library.library import folded_name
 from atlas.messages import say
 from atlas.transcript.migrations import MIGRATIONS
 from atlas.turn import AskedQuestion, Turn
@@ -27,6 +30,17 @@ _FILTERS = """
     AND (:corpus IS NULL OR position IN (SELECT turn FROM turn_editions WHERE corpus = :corpus))
 """
 _HAS_WORDS = "position IN (SELECT rowid FROM turn_words WHERE turn_words MATCH :words)"
+_SEARCH = f"{_FILTERS} AND {_HAS_WORDS}"
+_CITING = """owner = :owner AND position IN (
+    SELECT turn FROM turn_quotes
+    WHERE corpus = :corpus AND edition = :edition AND document = :document AND start < :end AND stop > :start
+)"""
+# Left to itself, SQLite reads a page of the table for each turn, and the bodies make those pages many.
+_LISTED = "turns INDEXED BY turns_in_order"
+
+Record = TypeVar("Record", bound=BaseModel)
+
+log = logging.getLogger(__name__)
 
 
 class Conversation(BaseModel, frozen=True):
@@ -37,6 +51,16 @@ class Conversation(BaseModel, frozen=True):
     created: datetime
     updated: datetime
     turns: int
+
+
+class Match(BaseModel, frozen=True):
+    """As much of a turn as a list of results shows."""
+
+    id: str
+    conversation: str
+    created: datetime
+    mode: str
+    question: str
 
 
 class Transcript:
@@ -54,6 +78,7 @@ class Transcript:
             *(part.text for part in turn.statements),
             *(f"{f.ref} {f.text}" for f in turn.fragments),
         ]
+        body = turn.model_dump_json()
         with self._transaction() as database:
             database.execute(
                 "INSERT OR IGNORE INTO conversations VALUES (?, ?, ?)",
@@ -61,8 +86,13 @@ class Transcript:
             )
             position = database.execute(
                 "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                (turn.id, self._owner, turn.conversation, turn.created.isoformat(), turn.mode, turn.model_dump_json()),
+                (turn.id, self._owner, turn.conversation, turn.created.isoformat(), turn.mode, body),
             ).lastrowid
+            database.execute("INSERT INTO turn_checksums VALUES (?, ?)", (position, zlib.crc32(body.encode())))
+            database.executemany(
+                "INSERT OR IGNORE INTO turn_quotes VALUES (?, ?, ?, ?, ?, ?)",
+                [(position, q.corpus, q.edition, q.document, q.start, q.end) for q in turn.cited()],
+            )
             database.executemany(
                 "INSERT INTO turn_editions VALUES (?, ?, ?, ?)",
                 [(position, self._owner, source.corpus, source.edition) for source in turn.receipt.editions],
@@ -77,23 +107,36 @@ class Transcript:
     ) -> list[Conversation]:
         """Most recent first. `text` is looked for in titles as well as in turns."""
         matching = f"AND ({_HAS_WORDS} OR instr(folded(title), :title))" if words(text) else ""
-        rows = self._rows(
-            f"""SELECT conversations.id, title, min(created), max(created), count(*)
-            FROM turns JOIN conversations ON conversations.id = conversation AND conversations.owner = turns.owner
-            WHERE {_FILTERS} {matching} GROUP BY conversations.id ORDER BY max(position) DESC""",
+        return self._records(
+            Conversation,
+            f"""SELECT conversations.id, title, min(created), max(created), count(*) FROM {_LISTED}
+            CROSS JOIN conversations ON conversations.id = conversation AND conversations.owner = turns.owner
+            WHERE {_FILTERS} {matching} GROUP BY conversation ORDER BY max(position) DESC""",
             words=_match(text),
             title=fold_accents(canonical(text)),
             corpus=corpus,
             mode=mode,
         )
-        return [Conversation(**dict(zip(Conversation.model_fields, row, strict=True))) for row in rows]
 
-    def search(self, text: str, *, corpus: str | None = None, mode: str | None = None) -> list[Turn]:
-        """Turns whose question, answer or fragments have all the words, most recent first."""
-        if not words(text):
-            return []
-        where = f"{_FILTERS} AND {_HAS_WORDS} ORDER BY position DESC"
-        return self._turns(where, words=_match(text), corpus=corpus, mode=mode)
+    def search(
+        self, text: str, *, corpus: str | None = None, mode: str | None = None, limit: int | None = None
+    ) -> list[Turn]:
+        """Turns whose question, answer or fragments have all the words, most recent first.
+
+        Each is read whole. To list many, use `matches`.
+        """
+        return self._turns(_page(_SEARCH, 0, limit), words=_match(text), corpus=corpus, mode=mode)
+
+    def matches(
+        self, text: str, *, corpus: str | None = None, mode: str | None = None, offset: int = 0, limit: int = 50
+    ) -> list[Match]:
+        """One page of what `search` finds."""
+        query = f"""SELECT id, conversation, created, mode, json_extract(body, '$.window[#-1]')
+        FROM turns WHERE {_page(_SEARCH, offset, limit)}"""
+        return self._records(Match, query, words=_match(text), corpus=corpus, mode=mode)
+
+    def count_matches(self, text: str, *, corpus: str | None = None, mode: str | None = None) -> int:
+        return self._count(_SEARCH, words=_match(text), corpus=corpus, mode=mode)
 
     def turns(self, conversation: str) -> list[Turn]:
         """Oldest first; none if there is no such conversation."""
@@ -112,18 +155,12 @@ class Transcript:
             raise _unknown(any_id)
         return found
 
-    def citing(self, quote: Quote) -> list[Turn]:
+    def citing(self, quote: Quote, *, offset: int = 0, limit: int | None = None) -> list[Turn]:
         """Turns whose answer quotes any part of this text in this edition, most recent first."""
-        candidates = self._turns(
-            """owner = :owner
-            AND position IN (SELECT turn FROM turn_editions WHERE corpus = :corpus AND edition = :edition)
-            AND (json_array_length(body, '$.terms') OR EXISTS (
-                SELECT 1 FROM json_each(body, '$.fragments') WHERE json_extract(value, '$.document') = :document
-                AND json_extract(value, '$.start') < :end AND json_extract(value, '$.end') > :start
-            )) ORDER BY position DESC""",
-            **quote.model_dump(include={"corpus", "edition", "document", "start", "end"}),
-        )
-        return [turn for turn in candidates if any(map(quote.overlaps, turn.cited()))]
+        return self._turns(_page(_CITING, offset, limit), **_place(quote))
+
+    def count_citing(self, quote: Quote) -> int:
+        return self._count(_CITING, **_place(quote))
 
     def all_turns(self) -> Iterator[Turn]:
         for conversation in reversed(self.conversations()):
@@ -139,12 +176,11 @@ class Transcript:
             ORDER BY position""",
             since=moment.astimezone(UTC).isoformat(),
         )
-        return [
-            AskedQuestion(
-                conversation, datetime.fromisoformat(created), question, status, json.loads(corpora), json.loads(silent)
+        with reading_rows(self._path):
+            return TypeAdapter(list[AskedQuestion]).validate_python(
+                dict(zip(AskedQuestion.__match_args__, (*row, json.loads(corpora), json.loads(silent)), strict=True))
+                for *row, corpora, silent in rows
             )
-            for conversation, created, question, status, corpora, silent in rows
-        ]
 
     def filter_values(self) -> tuple[list[str], list[str]]:
         """The corpora and the modes of saved turns, whether or not they are still installed."""
@@ -156,11 +192,12 @@ class Transcript:
         return [owner for (owner,) in self._rows("SELECT DISTINCT owner FROM conversations ORDER BY 1")]
 
     def cited_editions(self, corpus: str) -> set[str]:
-        """Over all owners, since corpora are shared."""
-        return {
-            edition
-            for (edition,) in self._rows("SELECT edition FROM turn_editions WHERE corpus = :corpus", corpus=corpus)
-        }
+        """Over all owners, since corpora are shared, and over all spellings that may share the corpus's folder."""
+        if was_lost(self._path):
+            raise DamagedDatabaseError(self._path, say("damage.lost"))
+        cited = self._rows("SELECT DISTINCT corpus, edition FROM turn_editions")
+        with reading_rows(self._path):
+            return {edition for name, edition in cited if folded_name(name) == folded_name(corpus)}
 
     def rename(self, conversation: str, title: str) -> None:
         title = canonical(title)
@@ -175,11 +212,32 @@ class Transcript:
             raise _unknown(conversation)
         # Until it is merged, the search index still holds the deleted words.
         self._rows("INSERT INTO turn_words (turn_words) VALUES ('optimize')")
+        empty_log(self._path, MIGRATIONS)
 
     def _turns(self, where: str, **values: object) -> list[Turn]:
-        return [
-            Turn.model_validate_json(body) for (body,) in self._rows(f"SELECT body FROM turns WHERE {where}", **values)
-        ]
+        query = f"""SELECT id, conversation, CAST(body AS BLOB), crc32
+        FROM turns LEFT JOIN turn_checksums ON turn = position WHERE {where}"""
+        return [self._turn(*row) for row in self._rows(query, **values)]
+
+    def _turn(self, turn_id: str, conversation: str, body: bytes, checksum: int | None) -> Turn:
+        """One that changed and can still be read is returned, so that `verify` can say which quotes differ."""
+        try:
+            turn = Turn.model_validate_json(body)
+        except ValidationError as error:
+            cause = say("damage.turn", id=turn_id, conversation=conversation)
+            raise DamagedDatabaseError(self._path, cause) from error
+        if checksum != zlib.crc32(body):
+            log.warning("Turn %s has changed since it was saved. Run: atlas doctor", turn_id)
+        return turn
+
+    def _count(self, where: str, **values: object) -> int:
+        return int(self._rows(f"SELECT count(*) FROM {_LISTED} WHERE {where}", **values)[0][0])
+
+    def _records(self, record: type[Record], query: str, **values: object) -> list[Record]:
+        """The query gives the record's fields, in their order."""
+        rows, fields = self._rows(query, **values), list(record.model_fields)
+        with reading_rows(self._path):
+            return [record.model_validate(dict(zip(fields, row, strict=True))) for row in rows]
 
     def _rows(self, query: str, **values: object) -> list[Any]:
         with self._transaction() as database:
@@ -192,9 +250,20 @@ class Transcript:
             yield database
 
 
+def _page(where: str, offset: int, limit: int | None) -> str:
+    """The turns are chosen first, so that only their bodies are read."""
+    page = f"LIMIT {-1 if limit is None else max(0, int(limit))} OFFSET {int(offset)}"
+    chosen = f"SELECT position FROM {_LISTED} WHERE {where} ORDER BY position DESC {page}"
+    return f"position IN ({chosen}) ORDER BY position DESC"
+
+
+def _place(quote: Quote) -> dict[str, Any]:
+    return quote.model_dump(include={"corpus", "edition", "document", "start", "end"})
+
+
 def _match(text: str) -> str:
-    """Each word in quotes, so that none is read as a search operator."""
-    return " ".join(f'"{fold_accents(word)}"' for word in words(canonical(text)))
+    """Each word in quotes, so that none is read as a search operator. With no words, it matches nothing."""
+    return " ".join(f'"{fold_accents(word)}"' for word in words(canonical(text))) or '""'
 
 
 def _unknown(conversation: str) -> AtlasError:

@@ -26,6 +26,8 @@ def test_it_opens_whole(path, tmp_path):
     assert all(export.write(turns, "en") for export in EXPORTS.values())
     assert atlas.verify().ok
     assert len(atlas.for_owner("ana@example.org").transcript.search("manzanos")) == 1
+    for turn in turns:
+        assert all(turn in atlas.transcript.citing(quote) for quote in turn.cited())
 
     turn = atlas.ask(PRUNING, ["libro"], "mine")
     assert turn.statements[0].text == "Los manzanos se podan en marzo."

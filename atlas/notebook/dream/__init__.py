@@ -2,6 +2,6 @@
 
 from atlas.notebook.dream.report import DreamReport
 from atlas.notebook.dream.run import run_dream
-from atlas.notebook.dream.sittings import QuestionsSince
+from atlas.notebook.dream.sessions import QuestionsSince
 
 __all__ = ["DreamReport", "QuestionsSince", "run_dream"]

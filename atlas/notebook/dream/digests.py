@@ -1,4 +1,4 @@
-"""What a sitting's questions come to: read by a model, or extracted where there is none."""
+"""What a session's questions come to: read by a model, or extracted where there is none."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Nightly: each sitting that has ended becomes an episode, and its facts are counted."""
+"""Nightly: each session that has ended becomes an episode, and its facts are counted."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +9,7 @@ from atlas.messages import say
 from atlas.notebook.dream.digests import Digest, digest
 from atlas.notebook.dream.model import Model
 from atlas.notebook.dream.report import DreamReport
-from atlas.notebook.dream.sittings import SILENCE, QuestionsSince, Sitting, unconsolidated
+from atlas.notebook.dream.sessions import SILENCE, QuestionsSince, Session, unconsolidated
 from atlas.notebook.facts import record_mention
 from atlas.notebook.privacy import screened
 from atlas.notebook.records import EpisodeQuestion, Outcome
@@ -24,35 +24,35 @@ AT_A_TIME = 2
 _QUESTION_CHARACTERS = 160
 
 
-def close_sittings(
+def close_sessions(
     stores: Sequence[Store], questions_since: QuestionsSince, model: Model | None, now: datetime, report: DreamReport
 ) -> set[Store]:
     """Oldest first, whoever's they are. Returns the notebooks that still have some waiting."""
-    found = [sitting for store in stores for sitting in unconsolidated(store, questions_since, now)]
-    ended = sorted((sitting for sitting in found if now - sitting.ended >= SILENCE), key=lambda sitting: sitting.ended)
+    found = [session for store in stores for session in unconsolidated(store, questions_since, now)]
+    ended = sorted((session for session in found if now - session.ended >= SILENCE), key=lambda session: session.ended)
     waiting = ended[_close_in_order(ended[:MAX_EPISODES], model, report) :]
     report.conversations_waiting = len(waiting)
-    return {sitting.store for sitting in waiting}
+    return {session.store for session in waiting}
 
 
-def _close_in_order(sittings: Sequence[Sitting], model: Model | None, report: DreamReport) -> int:
+def _close_in_order(sessions: Sequence[Session], model: Model | None, report: DreamReport) -> int:
     """Returns how many are done. It stops at a failed call, since progress is recorded as a date."""
 
-    def read(sitting: Sitting) -> tuple[list[AskedQuestion], Digest | None]:
-        questions = _screened(sitting.questions) if sitting.store.settings()["learning_since"] else []
+    def read(session: Session) -> tuple[list[AskedQuestion], Digest | None]:
+        questions = _screened(session.questions) if session.store.settings()["learning_since"] else []
         return questions, digest(questions, model) if questions else None
 
     with ThreadPoolExecutor(AT_A_TIME) as workers:
-        for start in range(0, len(sittings), AT_A_TIME):
+        for start in range(0, len(sessions), AT_A_TIME):
             for position, (questions, found) in enumerate(
-                workers.map(read, sittings[start : start + AT_A_TIME]), start
+                workers.map(read, sessions[start : start + AT_A_TIME]), start
             ):
                 if questions and found is None:
                     return position
-                _save(sittings[position], questions, found, report)
+                _save(sessions[position], questions, found, report)
                 if found and not found.model:
                     report.notice(say("dream.unusable_reply" if model else "dream.no_model"))
-    return len(sittings)
+    return len(sessions)
 
 
 def _screened(questions: Sequence[AskedQuestion]) -> list[AskedQuestion]:
@@ -64,20 +64,20 @@ def _screened(questions: Sequence[AskedQuestion]) -> list[AskedQuestion]:
     ]
 
 
-def _save(sitting: Sitting, questions: list[AskedQuestion], found: Digest | None, report: DreamReport) -> None:
-    with sitting.store.changing() as rows:
+def _save(session: Session, questions: list[AskedQuestion], found: Digest | None, report: DreamReport) -> None:
+    with session.store.changing() as rows:
         if not rows.run(f"SELECT 1 FROM notebooks WHERE {MINE} AND learning_since IS NOT NULL"):
             return
-        rows.insert("consolidated", conversation=sitting.conversation, until=sitting.ended)
-        report.questions_refused += len(sitting.questions) - len(questions)
+        rows.insert("consolidated", conversation=session.conversation, until=session.ended)
+        report.questions_refused += len(session.questions) - len(questions)
         if found is None:
             return
         rows.insert(
             "episodes",
             id=new_id(),
-            conversation=sitting.conversation,
-            started=sitting.started,
-            ended=sitting.ended,
+            conversation=session.conversation,
+            started=session.started,
+            ended=session.ended,
             summary=found.summary,
             outcome=_outcome(questions),
             sentiment=found.sentiment,
@@ -87,7 +87,7 @@ def _save(sitting: Sitting, questions: list[AskedQuestion], found: Digest | None
             text=found.searched,
             keys=stored_keys(found.searched),
         )
-        new = sum(record_mention(rows, mention, sitting.ended) for mention in found.mentions)
+        new = sum(record_mention(rows, mention, session.ended) for mention in found.mentions)
     report.episodes += 1
     report.facts_new += new
     report.facts_repeated += len(found.mentions) - new

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from atlas.answering import Endpoint
 from atlas.notebook.dream.embedding import embed_missing
-from atlas.notebook.dream.episodes import close_sittings
+from atlas.notebook.dream.episodes import close_sessions
 from atlas.notebook.dream.model import Model
 from atlas.notebook.dream.patterns import review_corpora
 from atlas.notebook.dream.report import DreamReport
-from atlas.notebook.dream.sittings import QuestionsSince
+from atlas.notebook.dream.sessions import QuestionsSince
 from atlas.notebook.dream.tidying import archive_unused, summarise_and_merge
 from atlas.notebook.facts import fade_facts
 from atlas.notebook.store import MINE, Store
@@ -20,7 +20,7 @@ def run_dream(
 ) -> DreamReport:
     report = DreamReport(notebooks=len(stores))
     model = Model(endpoint, report) if endpoint else None
-    behind = close_sittings(stores, questions_since, model, now, report)
+    behind = close_sessions(stores, questions_since, model, now, report)
     # A conversation still waiting may confirm a fact, or belong to the week under review.
     up_to_date = [store for store in stores if store not in behind]
     review_corpora(list(_still_enabled(up_to_date)), now, report)

@@ -9,7 +9,7 @@ from atlas.messages import say
 from atlas.notebook.dream.model import Model
 from atlas.notebook.dream.report import DreamReport
 from atlas.notebook.privacy import screened
-from atlas.notebook.sameness import could_be_paraphrases, is_reordered
+from atlas.notebook.sameness import could_be_paraphrases, is_fronted
 from atlas.notebook.store import MINE, Row, Rows, Store
 from atlas.notebook.words import distinctive_words, opening, stored_keys
 
@@ -60,7 +60,7 @@ def summarise_and_merge(store: Store, model: Model | None, now: datetime, report
                 if note.shareable and not summary:
                     report.notice(say("dream.unusable_reply" if model else "dream.no_model"))
                 _summarise(rows, note, summary, keywords)
-                if note.twin and (same.lower().startswith("yes") or is_reordered(note.text, note.twin["text"])):
+                if note.twin and (same.lower().startswith("yes") or is_fronted(note.text, note.twin["text"])):
                     report.merged += _merge(rows, note.id, note.twin["id"], now)
         report.summarised += len(batch)
         report.summaries_waiting -= len(batch)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from atlas.notebook.dream.sittings import SILENCE
+from atlas.notebook.dream.sessions import SILENCE
 from atlas.notebook.records import Episode
 from atlas.notebook.store import MINE, Store
 
@@ -30,8 +30,7 @@ def weeks_due(store: Store, now: datetime) -> list[list[Week]]:
         for row in store.query(f"SELECT corpus, until FROM reviewed WHERE {MINE}")
     }
     by_corpus: dict[str, list[Episode]] = {}
-    for row in store.query(f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended"):
-        episode = Episode(**row)
+    for episode in store.records(Episode, store.query(f"SELECT * FROM episodes WHERE {MINE} ORDER BY ended")):
         for corpus in episode.corpora:
             by_corpus.setdefault(corpus, []).append(episode)
     # A conversation held since then may not be an episode yet.

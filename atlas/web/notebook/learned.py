@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from atlas.notebook import Episode, Fact, Notebook
+from atlas.notebook import Episode, Fact, Notebook, Pattern
 from atlas.web.display import show, show_text, t
 from atlas.web.notebook.controls import act, delete_button, entry_row, one_page
 
@@ -25,21 +25,27 @@ def learned_tab(notebook: Notebook) -> None:
 
 
 def patterns_tab(notebook: Notebook) -> None:
-    patterns = notebook.patterns()
-    if not patterns:
+    patterns, enabled = notebook.patterns(decided_too=True), notebook.enabled
+    waiting = [pattern for pattern in patterns if pattern.state == "pending"]
+    if waiting:
+        show_text(t("pattern.intro"), "meta")
+    else:
         show_text(t("pattern.none" if notebook.status().learns else "episode.not_learning"), "notice")
-        return
-    show_text(t("pattern.intro"), "meta")
-    for pattern in one_page(patterns, "patterns"):
+    for pattern in one_page(waiting, "patterns"):
         with entry_row(pattern.id):
             show("notebook.pattern", pattern)
-            if st.button(t("pattern.approve"), key=f"approve-{pattern.id}"):
+            if enabled and st.button(t("pattern.approve"), key=f"approve-{pattern.id}"):
                 act(notebook.approve, pattern.id)
-            if st.button(t("pattern.reject"), key=f"reject-{pattern.id}"):
+            if enabled and st.button(t("pattern.reject"), key=f"reject-{pattern.id}"):
                 act(notebook.reject, pattern.id)
+            delete_button(notebook, pattern.id)
+    if decided := [pattern for pattern in patterns if pattern.state != "pending"]:
+        with st.expander(t("pattern.decided", count=len(decided)), key="group-decided"):
+            show_text(t("pattern.decided_intro"), "meta")
+            _deletable(notebook, "notebook.pattern", one_page(decided, "decided"))
 
 
-def _deletable(notebook: Notebook, macro: str, entries: Sequence[Fact | Episode]) -> None:
+def _deletable(notebook: Notebook, macro: str, entries: Sequence[Fact | Episode | Pattern]) -> None:
     for entry in entries:
         with entry_row(entry.id):
             show(macro, entry)

@@ -5,7 +5,7 @@ import streamlit as st
 from atlas import Atlas
 from atlas.notebook import Notebook
 from atlas.web.display import language, shared_atlas, show, show_text, t
-from atlas.web.notebook.controls import act
+from atlas.web.notebook.controls import act, page_is_drawn
 from atlas.web.notebook.learned import learned_tab, patterns_tab
 from atlas.web.notebook.notes import notes_tab
 
@@ -20,23 +20,27 @@ def notebook_page() -> None:
         _example(st.session_state.example_notebook)
     else:
         _own(atlas)
+    page_is_drawn()
 
 
 def _example(notebook: Notebook) -> None:
     show_text(t("notebook.example"), "notice")
     if st.button(t("notebook.leave_example")):
-        act(st.session_state.pop, "example_notebook")
+        act(st.session_state.pop, "example_notebook", None)
     _tabs(notebook, ["notes", "recall"])
 
 
 def _own(atlas: Atlas) -> None:
+    names = atlas.notebooks.names(atlas.owner)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        notebook = atlas.notebook(_chosen_name(atlas))
+        notebook = atlas.notebook(_chosen_name(names))
         enabled = notebook.enabled
         if enabled and st.button(t("notebook.disable")):
             act(notebook.disable)
         if not enabled and st.button(t("notebook.enable"), type="primary"):
             act(notebook.enable)
+        if notebook.name in names:
+            _rename_or_delete(notebook)
         wants_example = st.button(t("notebook.try_example"))
     if wants_example:
         with st.spinner(t("notebook.preparing")):
@@ -45,20 +49,36 @@ def _own(atlas: Atlas) -> None:
     if enabled:
         _dream_controls(atlas, notebook)
         _tabs(notebook, ["notes", "recall", "learned", "patterns"])
-    elif notebook.notes(None) or notebook.episodes() or notebook.facts():
+    elif notebook.notes(None) or notebook.episodes() or notebook.facts() or notebook.patterns(decided_too=True):
         show_text(t("notebook.disabled_kept"), "notice")
-        _tabs(notebook, ["notes", "learned"])
+        _tabs(notebook, ["notes", "learned", "patterns"])
     else:
         show_text(t("notebook.disabled"), "notice")
         if notebook.status().learns:
             show_text(f"{t('notebook.will_learn')} {t('notebook.learn_help')}", "meta")
 
 
-def _chosen_name(atlas: Atlas) -> str:
-    names = list(dict.fromkeys(["default", *atlas.notebooks.names(atlas.owner)]))
+def _rename_or_delete(notebook: Notebook) -> None:
+    def choose(name: str) -> None:
+        st.session_state.notebook_to_choose = name
+
+    with st.popover(t("notebook.manage"), key=f"manage-{notebook.name}"):
+        with st.form(f"rename-{notebook.name}", border=False):
+            name = st.text_input(t("notebook.new_name"), notebook.name)
+            if st.form_submit_button(t("notebook.rename")):
+                act(notebook.rename, name, then=lambda renamed: choose(renamed.name))
+        show_text(t("notebook.delete_warning"), "meta")
+        if st.button(t("notebook.delete"), type="primary", key=f"delete-notebook-{notebook.name}"):
+            act(notebook.delete, then=lambda _: choose("default"))
+
+
+def _chosen_name(names: list[str]) -> str:
+    # A widget's value can be set only before it is drawn.
+    if wanted := st.session_state.pop("notebook_to_choose", None):
+        st.session_state.notebook_name = wanted
     chosen = st.selectbox(
         t("notebook.choose"),
-        names,
+        list(dict.fromkeys(["default", *names])),
         help=t("notebook.choose_help"),
         accept_new_options=True,
         key="notebook_name",
@@ -73,14 +93,13 @@ def _dream_controls(atlas: Atlas, notebook: Notebook) -> None:
     # The key holds the stored value, so that a change made elsewhere is shown and not undone.
     key = f"learn-{status.name}-{status.learns}"
     if st.toggle(t("notebook.learn"), status.learns, help=t("notebook.learn_help"), key=key) != status.learns:
-        act(lambda: notebook.enable(learn=not status.learns))
+        act(notebook.enable, learn=not status.learns)
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = st.button(t("dream.run"), help=t("dream.help"))
         show("notebook.last_dream", status.last_dream)
     if pressed:
         with st.spinner(t("dream.working")):
-            st.session_state.dream_report = atlas.dream(own_only=True)
-        st.rerun()
+            act(atlas.dream, own_only=True, then=lambda report: st.session_state.update(dream_report=report))
     with st.container():  # Always there, or the tabs below would lose their place when the report goes.
         if report := st.session_state.pop("dream_report", None):
             show("notebook.dream_report", report)

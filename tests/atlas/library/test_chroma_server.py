@@ -1,10 +1,12 @@
+import os
 import socket
+import threading
 
 import chromadb
 import pytest
 
 from atlas import Atlas, AtlasError
-from atlas.library import vectors
+from atlas.library import chroma_server as reaching
 
 BOOK = "Los manzanos se podan en febrero.\n\nEl faro se enciende al anochecer."
 
@@ -34,7 +36,7 @@ def test_a_server_that_is_down_or_silent_gets_a_message(
 ):
     monkeypatch.setenv("ATLAS_CHROMA_URL", chroma_server)
     Atlas(tmp_path).ingest("libro", [write("libro.txt", BOOK)], language="es")
-    monkeypatch.setattr(vectors, "_GREETING_SECONDS", 0.2)
+    monkeypatch.setattr(reaching, "_GREETING_SECONDS", 0.2)
     with socket.socket() as dead:
         dead.bind(("127.0.0.1", 0))
         if accepts_connections:
@@ -50,3 +52,25 @@ def test_a_server_that_is_down_or_silent_gets_a_message(
         assert not next(finding for finding in atlas.doctor(repair=True) if finding.subject == "chroma").ok
     monkeypatch.setenv("ATLAS_CHROMA_URL", chroma_server)
     assert Atlas(tmp_path).ask("¿Cuándo se enciende el faro?", ["libro"]).notices == []
+
+
+def test_a_proxy_does_not_capture_a_server_on_this_computer(tmp_path, chroma_server, write, monkeypatch):
+    with socket.socket() as dead:
+        dead.bind(("127.0.0.1", 0))
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{dead.getsockname()[1]}")
+        monkeypatch.setenv("ATLAS_CHROMA_URL", chroma_server)
+        atlas = Atlas(tmp_path)
+        atlas.ingest("libro", [write("libro.txt", BOOK)], language="es")
+        assert "vector" in atlas.search("faro", ["libro"], rerank=False)[0].scores
+        atlas.remove("libro")
+    assert "no_proxy" not in os.environ
+
+
+def test_a_request_that_stalls_is_given_up(monkeypatch):
+    monkeypatch.setattr(reaching, "_REPLY_SECONDS", 0.05)
+    never = threading.Event()
+    with pytest.raises(AtlasError, match="does not answer"):
+        reaching.in_time("http://127.0.0.1:8000", never.wait)
+    never.set()

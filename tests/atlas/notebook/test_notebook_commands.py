@@ -73,3 +73,14 @@ def test_the_manual_opens_with_commands_that_run(run):
         run(*shlex.split(line)[1:]) for line in re.search("```sh\n(.*?)```", manual, re.DOTALL)[1].splitlines()
     ]
     assert "3 May" in recalled
+
+
+def test_a_note_is_insisted_on_and_its_notebook_renamed_and_deleted(life, run):
+    run("notebook", "remember", "Ana escribe sobre el papa")
+    assert "--insist" in run("notebook", "remember", "Ana escribe sobre el papá")
+    assert "Saved as" in run("notebook", "remember", "Ana escribe sobre el papá", "--insist")
+    assert "now an instruction" in run("notebook", "remember", "Ana escribe sobre el papá", "--instruction")
+    run("notebook", "rename", "Tesis")
+    assert [notebook["name"] for notebook in run("notebook", "names", "--json")] == ["tesis"]
+    assert run("notebook", "delete", "--notebook", "tesis", "--yes", "--json") == {"deleted": "tesis"}
+    assert run("notebook", "names", "--json") == []

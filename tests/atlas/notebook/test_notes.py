@@ -3,13 +3,15 @@ import sqlite3
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import bm25s
 import numpy as np
 import pytest
 
 from atlas import AtlasError
-from atlas.notebook.keywords import Keywords
+from atlas.encoders import DEFAULT_EMBEDDER, Encoders
+from atlas.notebook.keyword_index import KeywordIndex
 from atlas.notebook.ranking import Query, Ranking
 
 
@@ -182,7 +184,7 @@ def test_keyword_scores_are_those_of_bm25s():
     stored = [[f"w{number * step % 11}" for step in range(number % 7 + 1)] for number in range(40)]
     reference = bm25s.BM25(k1=1.2, b=0.4)
     reference.index(stored, show_progress=False)
-    scores, _ = Keywords([" ".join(keys) for keys in stored]).match([["w0"], ["w3"], ["absent"]])
+    scores, _ = KeywordIndex([" ".join(keys) for keys in stored]).match([["w0"], ["w3"], ["absent"]])
     assert scores == pytest.approx(reference.get_scores(["w0", "w3"]), rel=1e-4)
 
 
@@ -191,3 +193,44 @@ def test_a_closeness_that_is_chance_within_a_language_counts_across_two():
     ranking = Ranking([str(number) for number in range(200)], ["en:word"] * 200, vectors)
     found = {code: list(ranking.best(Query(code, [], [], np.float32([1, 0]), True), 8)) for code in ("en", "es")}
     assert found == {"en": [], "es": ["0"]}
+
+
+def test_a_note_taken_for_a_duplicate_can_be_insisted_on_and_dream_leaves_both(life, model):
+    pope = life.notebook.remember("Ana escribe sobre el papa")
+    refused = life.notebook.remember("Ana escribe sobre el papá")
+    assert (refused.id, refused.duplicate, refused.text) == (pope.id, True, "Ana escribe sobre el papa")
+    father = life.notebook.remember("Ana escribe sobre el papá", insist=True)
+    assert not father.duplicate
+    for insist in (True, False):
+        assert life.notebook.remember("Ana escribe sobre el papá", insist=insist).id == father.id
+    model.reply = "same 2: yes"
+    assert (life.dream(model).merged, len(life.notebook.notes())) == (0, 2)
+
+
+def test_saying_a_note_again_tells_what_became_of_it(life):
+    again = partial(life.notebook.remember, "Responde en español")
+    assert [again().change, again().change] == [None, None]
+    life.wait(days=200)
+    life.dream()
+    assert [again().change, again(instruction=True).change] == ["restored", "made_instruction"]
+    assert again(instruction=True).change is None
+
+
+def test_the_notebook_and_the_doctor_get_their_models_from_the_encoders_given(life):
+    asked = []
+
+    class Watched(Encoders):
+        def embedder(self, name):
+            asked.append(name)
+            return super().embedder(name)
+
+        def reranker(self):
+            asked.append("reranker")
+            return super().reranker()
+
+    life.atlas.library.encoders = Watched()
+    notebook = life.atlas.notebook()
+    notebook.remember("Ana vive en Lima")
+    notebook.recall("¿Dónde vive Ana?")
+    life.atlas.doctor()
+    assert asked == [DEFAULT_EMBEDDER] * 3 + ["reranker"]

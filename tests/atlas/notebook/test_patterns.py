@@ -79,3 +79,16 @@ def test_only_an_approved_pattern_is_used_and_neither_kind_is_proposed_again(lif
         notebook.approve(recurring.id)
     assert (week().patterns, notebook.patterns()) == (0, [])
     assert [pattern.state for pattern in notebook.patterns(decided_too=True)] == ["rejected", "approved"]
+
+
+def test_forgetting_a_note_forgets_the_pattern_that_it_was_made_of_and_a_rejected_one_can_be_forgotten(life):
+    busy_day(life)
+    busy_day(life, "¿Qué dice sobre los volcanes?", status="no_evidence")
+    life.sleep()
+    notebook = life.notebook
+    recurring, gap = notebook.patterns()
+    notebook.reject(recurring.id)
+    notebook.forget(notebook.replace(notebook.approve(gap.id).id, "Faltan los volcanes").id)
+    assert [pattern.id for pattern in notebook.patterns(decided_too=True)] == [recurring.id]
+    notebook.forget(recurring.id)
+    assert notebook.patterns(decided_too=True) == []

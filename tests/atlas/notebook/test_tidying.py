@@ -82,3 +82,19 @@ def test_a_note_forgotten_while_the_model_reads_it_stays_forgotten_and_takes_no_
     model.reply = lambda _: life.notebook.forget(first.id) or "summary 1: Lima\nsummary 2: Lima\nsame 2: yes"
     life.dream(model)
     assert [(note.text, note.state) for note in life.notebook.notes(None)] == [("Ana reside en Lima", "active")]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Ana debe diez euros a Luis", "Luis debe diez euros a Ana"),
+        ("Leo a Kant y después a Hegel", "Leo a Hegel y después a Kant"),
+        ("The more I read, the less I write", "The less I write, the more I read"),
+        ("The course runs from 3 May to 5 May", "The course runs from 5 May to 3 May"),
+    ],
+)
+def test_the_same_words_in_another_order_are_never_merged_whatever_a_model_says(life, model, first, second):
+    for text in (first, second):
+        life.notebook.remember(text)
+    model.reply = "same 2: yes"
+    assert (life.dream(model).merged, len(life.notebook.notes())) == (0, 2)

@@ -3,6 +3,7 @@ import sqlite3
 import threading
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -98,3 +99,44 @@ def test_the_key_is_in_no_receipt_log_export_or_backup(home, model, cli, tmp_pat
     with zipfile.ZipFile(tmp_path / "backup.zip") as backup:
         stored = b"".join(map(backup.read, backup.namelist()))
     assert b"kumquat" not in stored + "".join(r.stdout + r.stderr for r in results).encode()
+
+
+def test_a_damaged_transcript_is_kept_but_never_passed_off_as_sound(tmp_path, write, cli):
+    atlas = Atlas(tmp_path / "own")
+    atlas.ingest("libro", [write("libro.txt", "Los manzanos se podan en febrero.")], language="es")
+    sound, changed = (atlas.ask(question, ["libro"]) for question in (PRUNING, "¿Y los perales, Zenobia?"))
+    path = atlas.home / "transcript.sqlite"
+    path.write_bytes(path.read_bytes().replace(b'Zenobia?"],"status"', b'Zenobio?"],"status"'))
+
+    backup = cli("backup", tmp_path / "backup.zip", ATLAS_HOME=str(atlas.home))
+    assert (backup.returncode, f"turn {changed.id}" in backup.stderr) == (1, True)
+    new = Atlas(tmp_path / "new")
+    assert new.restore(tmp_path / "backup.zip").damaged == ["transcript.sqlite"]
+    assert new.transcript.turn(sound.id) == sound
+    new.transcript.delete(changed.conversation)
+    assert all(finding.ok for finding in new.doctor())
+
+
+@pytest.mark.parametrize("finish", [Atlas.restore, lambda atlas, _: atlas.doctor(repair=True)], ids=["again", "repair"])
+def test_a_restore_cut_short_between_its_parts_is_found_and_finished(tmp_path, monkeypatch, finish):
+    path, atlas, replace = Path(__file__).parents[2] / "homes" / "format-1.backup.zip", Atlas(tmp_path), Path.replace
+
+    def die_at_the_transcript(source, target):
+        if source.name == "transcript.sqlite":
+            raise KeyboardInterrupt
+        return replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", die_at_the_transcript)
+        with pytest.raises(KeyboardInterrupt):
+            atlas.restore(path)
+    assert atlas.transcript.turns("c") == []
+    assert "restore" in [finding.subject for finding in atlas.doctor() if not finding.ok]
+    finish(atlas, path)
+    assert len(atlas.transcript.turns("c")) == 4
+    assert all(finding.ok for finding in atlas.doctor())
+
+
+def test_a_restore_killed_while_it_unpacked_is_found(tmp_path):
+    (tmp_path / ".restoring-abc").mkdir()
+    assert [finding.subject for finding in Atlas(tmp_path).doctor(repair=True) if not finding.ok] == ["restore"]

@@ -68,3 +68,10 @@ def test_a_damaged_pointer_or_cache_harms_no_other_corpus_and_an_ingest_mends_it
     assert "Ingest the same files again" in faults(atlas)["corpus sample-en"]
     atlas.ingest("sample-en")
     assert faults(atlas) == {}
+
+
+def test_the_checker_is_reported_only_with_a_model_and_is_not_loaded(tmp_path, model, monkeypatch):
+    monkeypatch.delattr("atlas.encoders.Encoders.checker")
+    assert "checker" in [finding.subject for finding in Atlas(tmp_path).doctor()]
+    monkeypatch.delenv("ANTHROPIC_BASE_URL")
+    assert "checker" not in [finding.subject for finding in Atlas(tmp_path).doctor()]

@@ -1,11 +1,17 @@
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from itertools import count
+from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
 from atlas import Atlas, AtlasError
 from atlas.turn import AskedQuestion
+from atlas.web.notebook import controls
 from atlas.web.notebook.idle import IdleWork
+from tests.browsing import choose, settle
 from tests.cases import MARKUP
 
 
@@ -77,7 +83,62 @@ def test_what_dream_made_is_shown_character_for_character_and_can_be_restored_an
     page.get_by_role("button", name="Approve").click()
     expect(page.get_by_text("No pattern is waiting")).to_be_visible()
     assert [note.origin for note in notebook.notes()] == ["pattern", "user"]
+    page.get_by_text("Approved and rejected (1)").click()
+    decided = entry(page, "approved")
+    expect(decided).to_contain_text(MARKUP)
+    decided.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Delete it for good").click()
+    expect(page.get_by_text("Approved and rejected")).to_have_count(0)
+    assert notebook.patterns(decided_too=True) == []
     notebook.disable()
+
+
+def test_a_double_click_saves_once_a_duplicate_can_be_insisted_on_and_the_notebook_renamed_and_deleted(page, served):
+    atlas = served[1]
+    atlas.notebook("draft").enable()
+    page.goto("/notebook")
+    settle(page)
+    choose(page, "Notebook", "draft")
+    page.get_by_label("New note").fill("Ana escribe sobre el papa")
+    page.get_by_role("button", name="Remember").dblclick(delay=40)
+    expect(entry(page, "el papa")).to_be_visible()
+    expect(page.get_by_label("New note")).to_have_value("")
+    settle(page)
+    expect(page.locator(".notice.failed")).to_have_count(0)
+
+    remember(page, "Ana escribe sobre el papá")
+    page.get_by_role("button", name="It means something else").click()
+    expect(page.get_by_text("These notes are similar")).to_be_visible()
+    page.get_by_text("An instruction: it goes").click()
+    remember(page, "Ana escribe sobre el papá")
+    expect(page.get_by_text("it is now an instruction")).to_be_visible()
+
+    settle(page)
+    page.get_by_role("button", name="Rename or delete").click()
+    page.get_by_label("New name").fill("final")
+    page.get_by_role("button", name="Rename", exact=True).click()
+    expect(page.locator(".st-key-manage-final")).to_be_visible()
+    assert [note.kind for note in atlas.notebook("final").notes()] == ["instruction", "fact"]
+    settle(page)
+    page.get_by_role("button", name="Rename or delete").click()
+    page.get_by_role("button", name="Delete this notebook for good").click()
+    expect(page.locator(".st-key-manage-final")).to_have_count(0)
+    assert {"draft", "final"}.isdisjoint(atlas.notebooks.names("local"))
+
+
+def test_a_second_click_during_an_action_takes_its_result_and_a_later_one_acts_again(monkeypatch):
+    monkeypatch.setattr(controls, "st", SimpleNamespace(session_state={}, rerun=lambda: None))
+    numbers, results = count(), []
+
+    def slow():
+        time.sleep(0.05)
+        return next(numbers)
+
+    with ThreadPoolExecutor(2) as runs:
+        list(runs.map(lambda _: controls.act(slow, then=results.append), range(2)))
+    controls.page_is_drawn()
+    controls.act(slow, then=results.append)
+    assert results == [0, 0, 1]
 
 
 def test_idle_work_repeats_even_after_a_failure():

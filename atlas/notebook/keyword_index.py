@@ -16,7 +16,7 @@ _B = 0.4
 _SMALLEST_STORE = 30
 
 
-class Keywords:
+class KeywordIndex:
     def __init__(self, stored_keys: Sequence[str]) -> None:
         texts = [keys.split() for keys in stored_keys]
         lengths = np.array([len(keys) for keys in texts])

@@ -1,4 +1,4 @@
-"""Cuts conversations into sittings: runs of questions that end in two hours of silence."""
+"""Cuts conversations into sessions: runs of questions that end in two hours of silence."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ QuestionsSince = Callable[[str, datetime], list[AskedQuestion]]
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class Session:
     store: Store
     conversation: str
     questions: list[AskedQuestion]
@@ -27,7 +27,7 @@ class Sitting:
         return self.questions[-1].created
 
 
-def unconsolidated(store: Store, questions_since: QuestionsSince, now: datetime) -> list[Sitting]:
+def unconsolidated(store: Store, questions_since: QuestionsSince, now: datetime) -> list[Session]:
     """Those held since the notebook began to learn, whether or not they have ended."""
     settings = store.settings()
     if not settings["learning_since"]:
@@ -37,16 +37,16 @@ def unconsolidated(store: Store, questions_since: QuestionsSince, now: datetime)
         row["conversation"]: datetime.fromisoformat(row["until"])
         for row in store.query(f"SELECT conversation, until FROM consolidated WHERE {MINE}")
     }
-    sittings: list[Sitting] = []
-    latest: dict[str, Sitting] = {}
+    sessions: list[Session] = []
+    latest: dict[str, Session] = {}
     for asked in sorted(questions_since(store.owner, since), key=lambda asked: asked.created):
         if asked.created < since or (asked.conversation in done and asked.created <= done[asked.conversation]):
             continue
         if asked.conversation not in latest or asked.created - latest[asked.conversation].ended >= SILENCE:
-            latest[asked.conversation] = Sitting(store, asked.conversation, [])
-            sittings.append(latest[asked.conversation])
+            latest[asked.conversation] = Session(store, asked.conversation, [])
+            sessions.append(latest[asked.conversation])
         latest[asked.conversation].questions.append(asked)
     # Everything before this is done, so the next run need not read the whole transcript again.
-    read_from = min([now - SILENCE, *(sitting.started for sitting in sittings)])
+    read_from = min([now - SILENCE, *(session.started for session in sessions)])
     store.query(f"UPDATE notebooks SET read_from = :read_from WHERE {MINE}", read_from=read_from)
-    return sittings
+    return sessions
