@@ -49,15 +49,22 @@ def show(
 
 
 @commands.command()
-def search(text: str, corpus: CorpusFilter = None, mode: ModeFilter = None, as_json: Json = False) -> None:
+def search(
+    text: str,
+    corpus: CorpusFilter = None,
+    mode: ModeFilter = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="The most recent ones: 50, or with --json all.")] = None,
+    as_json: Json = False,
+) -> None:
     """Find turns by the words of their questions, answers and fragments."""
-    turns = Atlas().transcript.search(text, corpus=corpus, mode=mode)
+    transcript = Atlas().transcript
     if as_json:
-        write_json(turns)
-    elif turns:
-        write_table(
-            ["Turn", "Conversation", "Mode", "Question"], [(t.id, t.conversation, t.mode, t.question) for t in turns]
-        )
+        write_json(transcript.search(text, corpus=corpus, mode=mode, limit=limit))
+    elif found := transcript.matches(text, corpus=corpus, mode=mode, limit=limit or 50):
+        rows = [(one.id, one.conversation, one.mode, one.question) for one in found]
+        write_table(["Turn", "Conversation", "Mode", "Question"], rows)
+        if (total := transcript.count_matches(text, corpus=corpus, mode=mode)) > len(found):
+            report(f"{len(found):,} of {total:,} turns are shown. See more with --limit.")
     else:
         report("No saved turn has all those words.")
 

@@ -1,6 +1,7 @@
 """One dossier of one owner."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -8,7 +9,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from atlas.database import transaction
+from atlas.database import empty_log, transaction
+from atlas.dossier.health import entries_fault
 from atlas.dossier.migrations import MIGRATIONS
 from atlas.errors import AtlasError
 from atlas.library import Library, Quote
@@ -103,6 +105,7 @@ class Dossier:
     def delete(self) -> None:
         with transaction(self._path, MIGRATIONS) as database:
             database.execute("DELETE FROM dossiers WHERE id = ?", [self._required_id(database)])
+        empty_log(self._path, MIGRATIONS)
 
     def require(self) -> None:
         """Raise if there is no such dossier."""
@@ -129,15 +132,15 @@ class Dossier:
             identity = (self._owner, self.name, self.name.casefold())
             database.execute("INSERT OR IGNORE INTO dossiers VALUES (NULL, ?, ?, ?)", identity)
             entries, dossier = self._read(database), self._required_id(database)
+            if entries_fault(database, dossier):  # Saving the list again would give the damage a sound checksum.
+                raise AtlasError(say("dossier.damaged", name=self.name))
             yield entries
             database.execute("DELETE FROM entries WHERE dossier = ?", [dossier])
-            database.executemany(
-                "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)",
-                [
-                    (e.id, dossier, n, e.quote.corpus, e.quote.edition, e.model_dump_json())
-                    for n, e in enumerate(entries)
-                ],
-            )
+            for position, entry in enumerate(entries):
+                quote, body = entry.quote, entry.model_dump_json()
+                row = (entry.id, dossier, position, quote.corpus, quote.edition, body, zlib.crc32(body.encode()))
+                database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        empty_log(self._path, MIGRATIONS)
 
     def _read(self, database: sqlite3.Connection) -> list[Entry]:
         rows = database.execute("SELECT body FROM entries WHERE dossier = ? ORDER BY position", [self._id(database)])

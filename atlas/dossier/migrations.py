@@ -10,7 +10,8 @@ MIGRATIONS = [
         )""",
         """CREATE TABLE entries (
             id TEXT PRIMARY KEY, dossier INTEGER NOT NULL REFERENCES dossiers ON DELETE CASCADE,
-            position INTEGER NOT NULL, corpus TEXT NOT NULL, edition TEXT NOT NULL, body TEXT NOT NULL
+            position INTEGER NOT NULL, corpus TEXT NOT NULL, edition TEXT NOT NULL, body TEXT NOT NULL,
+            crc32 INTEGER NOT NULL
         )""",
         "CREATE INDEX entries_by_dossier ON entries (dossier, position)",
     ],

@@ -13,6 +13,7 @@ from atlas.library import building
 from atlas.library.edition import CorpusInfo, Edition
 from atlas.library.health import damaged_indexes, files_fault
 from atlas.library.library import Library, corpus_name, folded_name
+from atlas.library.originals import keep_originals
 from atlas.library.storage import (
     DERIVED,
     DISCARDED,
@@ -68,6 +69,7 @@ class Publisher:
                 self._discard(folder, [part])
             if not folder.exists():
                 building.build_text(folder, corpus, self._library.encoders.embedder(embedder), progress)
+            keep_originals(folder, corpus)
             edition, built = self._complete(folder.name, progress, early=before is None)
             self._point_at(folder.name)
             for other in self._stored():

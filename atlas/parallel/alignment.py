@@ -11,10 +11,8 @@ from typing import Literal
 from pydantic import BaseModel, computed_field
 
 from atlas.library import Edition, Quote
-from atlas.library.storage import write_durably
+from atlas.library.storage import DERIVED, write_durably
 from atlas.parallel.aligning import Method, align
-
-DERIVED = "derived"
 
 
 class Link(BaseModel, frozen=True):

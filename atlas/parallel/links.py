@@ -7,11 +7,10 @@ from pathlib import Path
 
 from atlas.errors import AtlasError, as_disk_error
 from atlas.library import Library, Quote, corpus_name
-from atlas.library.storage import read_versioned, write_durably
+from atlas.library.storage import LINK, write_durably
 from atlas.messages import Localized, say
 from atlas.parallel.alignment import Alignment, Link, alignment_of
 
-FILE_NAME = "link.json"
 _LEAST_SHARE = 0.3
 
 
@@ -23,8 +22,8 @@ class Links:
         """Each translation with its original. One that cannot be read is left for the doctor to report."""
         links, installed = {}, self.library.names()
         for name in installed:
-            with suppress(OSError, AtlasError):
-                links[name] = read_versioned(self._path(name)).get("original", "")
+            with suppress(AtlasError):
+                links[name] = self.library.original_of(name) or ""
         return {name: original for name, original in links.items() if original in installed}
 
     def partners(self, corpus: str) -> list[str]:
@@ -87,4 +86,4 @@ class Links:
         return [pair for pair in self.all().items() if corpus in pair]
 
     def _path(self, corpus: str) -> Path:
-        return self.library.root / corpus / FILE_NAME
+        return self.library.root / corpus / LINK

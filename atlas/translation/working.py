@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from atlas.database import database_fault
 from atlas.errors import AtlasError
 from atlas.library import Edition, Quote
+from atlas.library.storage import DERIVED
 from atlas.messages import say
-from atlas.parallel.alignment import DERIVED
 from atlas.retrieval.glossary import term_pattern
 from atlas.translation.translators import Translator
 from ingest import sentences

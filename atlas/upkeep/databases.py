@@ -17,6 +17,8 @@ from atlas.database import (
     integrity_fault,
     migrate,
 )
+from atlas.dossier import migrations as dossier
+from atlas.dossier.health import entries_fault
 from atlas.errors import require_format
 from atlas.transcript import migrations as transcript
 from atlas.transcript.health import turns_fault
@@ -80,6 +82,7 @@ def databases() -> list[Database]:
     return [
         Database(TRANSCRIPT_FILE, transcript.MIGRATIONS, "turns", turns_fault),
         Database(NOTEBOOK_FILE, migrations.MIGRATIONS, "notebooks", health.entries_fault),
+        Database(dossier.FILE_NAME, dossier.MIGRATIONS, "dossiers", entries_fault),
     ]
 
 

@@ -15,7 +15,7 @@ from atlas.web.selection import Installed, installed_corpora, titles
 from atlas.web.state import controlled, drafted, preferences
 
 _DIVISIONS_A_PAGE = 60
-_MOST_SHEETS = 3
+_MOST_SHEETS, _MOST_TURNS = 3, 50
 
 
 def reader_page() -> None:
@@ -104,9 +104,8 @@ def _page(atlas: Atlas, installed: Installed, quote: Quote, book: dict[str, str 
 
 def _about(atlas: Atlas, installed: Installed, quote: Quote, title: str) -> None:
     """What can be done with the selected text, right under it. A quote from a PDF opens on its printed page."""
-    turns = atlas.transcript.citing(quote)
     views = {"printed": t("reader.printed")} if quote.sheets else {}
-    views |= {"similar": t("reader.similar"), "citing": t("reader.citing", count=len(turns))}
+    views |= {"similar": t("reader.similar"), "citing": t("reader.citing", count=atlas.transcript.count_citing(quote))}
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             show("reader.selection", quote, title, margins=margins(translates=False))
@@ -118,7 +117,7 @@ def _about(atlas: Atlas, installed: Installed, quote: Quote, title: str) -> None
             )
         try:
             if view == "citing":
-                show("reader.citing", turns)
+                show("reader.citing", atlas.transcript.citing(quote, limit=_MOST_TURNS))
             elif view == "printed":
                 for sheet in quote.sheets[:_MOST_SHEETS]:
                     image = base64.b64encode(atlas.page_image(quote, sheet)).decode()

@@ -75,11 +75,13 @@ def _matches(
     mode_title: object,
 ) -> None:
     """Each leads to the turn that has the words. Conversations that have them in their title come first."""
-    turns = transcript.search(text, corpus=corpus, mode=mode)
+    total = transcript.count_matches(text, corpus=corpus, mode=mode)
     for conversation in [one for one in found if fold_accents(text.strip()) in fold_accents(one.title)][:_PAGE_SIZE]:
         show("turn.conversation", conversation)
-    offset = page_of(len(turns), _PAGE_SIZE, f"matches-{len(turns)}")
-    show("turn.matches", turns[offset : offset + _PAGE_SIZE], mode_title)
+    offset = page_of(total, _PAGE_SIZE, f"matches-{total}")
+    show(
+        "turn.matches", transcript.matches(text, corpus=corpus, mode=mode, offset=offset, limit=_PAGE_SIZE), mode_title
+    )
 
 
 def _conversation(transcript: Transcript, conversation: Conversation) -> None:
