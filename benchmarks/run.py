@@ -17,6 +17,7 @@ import corpora
 from atlas.encoders import DEFAULT_EMBEDDER, RERANKER
 from ingest.corpus import read_corpus
 
+RELEASE = "8fe6f61"
 QUESTIONS = 80
 COLD_RUNS = 3
 COLD_QUESTION = "¿Qué es el Ajustador del Pensamiento?"
@@ -135,6 +136,13 @@ def main(data: Path, peer_python: str) -> None:
         against_peer(data / "corpora" / "urantia-en.zip", work, peer_python)
         workbench = run(sys.executable, "-m", "benchmarks.workbench", work)
         print(workbench.output, f"Peak memory: {workbench.megabytes:.0f} MB", sep="\n")
+        run(*ATLAS, "ingest", "urantia", data / "corpora" / "urantia-en.zip")
+        run("git", "clone", "--quiet", Path(__file__).parents[1], work / "release")
+        run("git", "-C", work / "release", "checkout", "--quiet", RELEASE)
+        for benchmark in ("release", "reading"):
+            print("", run(sys.executable, "-m", f"benchmarks.{benchmark}", data, work / "release").output, sep="\n")
+        print("", run(sys.executable, "-m", "benchmarks.alignment", data, work / "bible", "1").output, sep="\n")
+        print("", run(sys.executable, "-m", "benchmarks.entailment", data).output, sep="\n")
         at_scale(work)
         print("", run(sys.executable, "-m", "benchmarks.notebook", data).output, sep="\n")
 

@@ -41,7 +41,8 @@ def prepare_counting() -> None:
 @cache
 def _encoding() -> Encoding:
     os.environ.setdefault("TIKTOKEN_CACHE_DIR", "")  # Or it copies the files to the temporary folder.
-    ranks = data_gym_to_mergeable_bpe_ranks(*map(_fetch, _FILES))
+    merges, vocabulary = map(_fetch, _FILES)
+    ranks = data_gym_to_mergeable_bpe_ranks(merges, vocabulary)
     return Encoding("gpt2", pat_str=r50k_pat_str, mergeable_ranks=ranks, special_tokens={})
 
 

@@ -49,7 +49,8 @@ def related_words(term: str, scope: Scope, retriever: Retriever) -> list[Related
                 found |= dict.fromkeys([translation, *dict(_variants(translation, edition))], "translation")
     elif not total and len(term) >= _SHORTEST_MISSPELT:
         close = process.extract(term, edition.word_index.forms, scorer=OSA.distance, score_cutoff=1)
-        found = {form: "spelling" for form, _, _ in close} | found
+        for form, _, _ in close:
+            found.setdefault(form, "spelling")
     counts = {word: len(find_occurrences(word, scope, stem=False).first) for word in found if word != term}
     return [RelatedWord(word=word, count=count, relation=found[word]) for word, count in counts.items() if count][
         :_MOST

@@ -12,7 +12,7 @@ from ingest import Progress
 def download_weights(name: str, stage: str, progress: Progress) -> None:
     """Into the hub's own cache, which checks the file's size and where the model's loader then finds it."""
 
-    class Reporting(tqdm):  # type: ignore[type-arg]
+    class Reporting(tqdm):  # type: ignore[misc]
         def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
             super().__init__(total=total, initial=initial, disable=True)
 

@@ -169,16 +169,19 @@ def turn_blocks(turn: Turn, language: Language) -> Iterator[Block]:
     yield from text("notice", *turn.localized_notices)
     for term in turn.terms:
         yield Text("notice", term_summary(term)[language], turn.edition_of(term.corpus).title)
-        yield from (*text("meta", say("term.first_use")), *quotations([term.first_use]))
+        yield from text("meta", say("term.first_use"))
+        yield from quotations([term.first_use])
     for report in turn.wordings:
         yield from wording(report)
     for statement in [] if is_only_marks(turn) else turn.statements:
         if statement.operation != "quote":
             yield Text("statement", statement.text, say(f"operation.{statement.operation}")[language])
-        yield from (*text("warning", *statement.doubts), *quotations(statement.quotes))
+        yield from text("warning", *statement.doubts)
+        yield from quotations(statement.quotes)
     for fragments, heading in ((turn.fragments, "turn.fragments"), (turn.nearest, "turn.nearest")):
         if fragments:
-            yield from (*text("subheading", say(heading)), *quotations(fragments, turn.cited()))
+            yield from text("subheading", say(heading))
+            yield from quotations(fragments, turn.cited())
 
 
 def _book(turn: Turn, quote: Quote) -> Book:

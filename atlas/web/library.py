@@ -54,9 +54,11 @@ def _show_outcomes() -> None:
             if ingest.may_skip:
                 skipping = partial(start_ingest, name, ingest.uploads, **ingest.options | {"skip_unreadable": True})
                 st.button(t("library.skip"), f"skip-{name}", type="primary", on_click=skipping)
-            st.button(
-                t("library.dismiss"), f"dismiss-{name}", type="tertiary", on_click=partial(ingests().pop, name, None)
-            )
+            st.button(t("library.dismiss"), f"dismiss-{name}", type="tertiary", on_click=partial(_dismiss, name))
+
+
+def _dismiss(name: str) -> None:
+    ingests().pop(name, None)
 
 
 @st.fragment(run_every=1)
@@ -115,5 +117,5 @@ def _show_kept(atlas: Atlas, installed: set[str]) -> None:
                 st.button(t("transcript.confirm"), f"confirm-kept-{name}", type="primary", on_click=deleting)
 
 
-def _guarded(act: Callable[[], object]) -> Callable[[], object]:
+def _guarded(act: Callable[[], None]) -> Callable[[], None]:
     return announcing_errors()(act)

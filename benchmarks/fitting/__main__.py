@@ -13,6 +13,7 @@ from atlas.evaluation import evaluate
 from atlas.retrieval import Retriever, weights
 from benchmarks.fitting.fit import Material, fit, measure_all
 from benchmarks.fitting.memo import RememberingEncoders
+from benchmarks.fitting.renderings import fit_renders, renderings, report_renders
 from benchmarks.fitting.sets import Example, labelled_examples
 
 _ORDER_METRICS = ("ndcg@10", "follow_up_ndcg@10", "hit@5")
@@ -46,8 +47,11 @@ def main(data: Path, work: Path) -> None:
     examples = labelled_examples(Atlas(work), data, encoders)
     material = measure_all(examples, encoders)
     fitted = fit(material, lambda _: True, lambda _: True)
+    verses = renderings(Atlas(work), data, Retriever(encoders, fitted))
+    fitted = fitted.model_copy(update={"renders": fit_renders(verses)})
     Path(weights.__file__).with_name(weights.FILE_NAME).write_text(fitted.model_dump_json(indent=2) + "\n", "utf-8")
     report(examples, material, encoders)
+    report_renders(verses)
 
 
 if __name__ == "__main__":
