@@ -13,7 +13,9 @@ from modes import Operation
 # The last is sure enough to withhold the statement. The others mark it as weak.
 Fault = Literal["not_entailed", "no_contradiction", "opposed", "contradicted"]
 
-_ENTAILED_ABOVE, _OPPOSED_ABOVE, _CONTRADICTED_ABOVE = 0.5, 0.5, 0.97
+_OPPOSED_ABOVE, _CONTRADICTED_ABOVE = 0.5, 0.95
+# Swapped roles leave entailment likely, but show as a trace of contradiction.
+_ENTAILED_ABOVE, _TRACE = 0.15, 0.1
 # The model reads 512 tokens, and its time grows with them.
 _LONGEST_PREMISE = 1200
 
@@ -70,4 +72,4 @@ def fault_of(found: Inference) -> Fault | None:
     """For a statement that should follow from its citation."""
     if found.contradiction > _OPPOSED_ABOVE:
         return "contradicted" if found.contradiction > _CONTRADICTED_ABOVE else "opposed"
-    return None if found.entailment > _ENTAILED_ABOVE else "not_entailed"
+    return None if found.entailment > _ENTAILED_ABOVE and found.contradiction < _TRACE else "not_entailed"

@@ -1,5 +1,7 @@
 """Gathers the commands, and turns every user's mistake into one message."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -53,6 +55,9 @@ def _as_utf8(argument: str) -> str:
 
 
 def main() -> None:
+    # Imports make millions of objects that last, and the collector would look through them again and again.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Books, questions and file names are not ASCII, whatever the locale says.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,14 +16,16 @@ from atlas.encoders.runtime import Floats, Kind, ModelCard, ModelInput
 GRAPH, TOKENIZER, CARD = "model.onnx", "tokenizer.json", "card.json"
 
 _tokenizers: dict[bytes, Tokenizer] = {}
+_loading = threading.Lock()
 
 
 def _shared_tokenizer(path: Path) -> Tokenizer:
     """A multilingual one takes a second to load and 250 MB to hold, and both default models have the same."""
     digest = hashlib.sha256(path.read_bytes()).digest()
-    if digest not in _tokenizers:
-        _tokenizers[digest] = Tokenizer.from_file(str(path))
-    return _tokenizers[digest]
+    with _loading:
+        if digest not in _tokenizers:
+            _tokenizers[digest] = Tokenizer.from_file(str(path))
+        return _tokenizers[digest]
 
 
 class Int8Runtime:

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import get_args
@@ -28,6 +29,18 @@ def load_runtime(name: str, kind: Kind, device: str) -> tuple[Runtime, Localized
     """The model, loaded once for the process, and a notice when it is not on the int8 path."""
     with _loading[kind]:
         return _load(name, kind, device)
+
+
+@cache
+def start_loading(name: str, kind: Kind, device: str) -> None:
+    """In the background, if it is already converted. Whoever needs it then waits for it, or meets its error."""
+
+    def load() -> None:
+        with suppress(AtlasError):
+            load_runtime(name, kind, device)
+
+    if device == "cpu" and conversion_folder(name, kind).exists():
+        threading.Thread(target=load).start()
 
 
 @cache

@@ -1,12 +1,12 @@
 """The embedder, the reranker and the entailment checker, as the rest of Atlas uses them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from atlas.encoders.defaults import CHECKER, RERANKER
-from atlas.encoders.loading import conversion_folder, converted_folder, load_runtime
+from atlas.encoders.loading import conversion_folder, converted_folder, load_runtime, start_loading
 from atlas.encoders.runtime import Floats
 from atlas.errors import AtlasError
 from atlas.messages import say
@@ -106,6 +106,12 @@ class Encoders:
 
     def reranker(self) -> Reranker:
         return Reranker(self.device)
+
+    def start_loading(self, embedders: Collection[str]) -> None:
+        """ONNX Runtime loads a model without holding Python's lock, so the caller can import and read meanwhile."""
+        for name in embedders:
+            start_loading(name, "embedder", self.device)
+        start_loading(RERANKER, "reranker", self.device)
 
     def checker(self) -> Checker:
         return Checker(self.device)

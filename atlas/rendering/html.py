@@ -5,10 +5,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 from urllib.parse import urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from atlas.comparison import cited_sentences
@@ -20,6 +19,9 @@ from atlas.rendering.escaping import printable
 from atlas.rendering.handout import Handout, LookBeside, nothing_beside
 from atlas.rendering.receipt import receipt_panels
 from modes import Operation
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +73,9 @@ def _location(quote: Quote) -> dict[str, object]:
 
 
 @cache
-def _environment(language: Language, *, in_app: bool) -> Environment:
+def _environment(language: Language, *, in_app: bool) -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # A question in a terminal never needs it.
+
     environment = Environment(
         loader=PackageLoader("atlas.rendering"),
         autoescape=True,

@@ -11,17 +11,23 @@ _ACCENTED = {"a": "aáàâä", "e": "eéèêë", "i": "iíìîï", "o": "oóòô
 
 def with_own_terms(question: str, glossary: Mapping[str, str]) -> str:
     """The question with each term of the glossary in the corpus's words; the longest goes first."""
-    terms, any_term = _any_term(tuple(glossary))
+    terms, any_term = _any_term(_likely(question, glossary))
     return any_term.sub(lambda found: glossary[terms[(found.lastindex or 1) - 1]], question) if terms else question
 
 
 def own_terms(question: str, glossary: Mapping[str, str]) -> dict[str, str]:
     """Each term of the glossary that the question has, as it is written there, with the corpus's word for it."""
-    terms, any_term = _any_term(tuple(glossary))
+    terms, any_term = _any_term(_likely(question, glossary))
     return {found[0]: glossary[terms[(found.lastindex or 1) - 1]] for found in any_term.finditer(question) if terms}
 
 
-@lru_cache(maxsize=64)
+def _likely(question: str, glossary: Mapping[str, str]) -> tuple[str, ...]:
+    """Those whose words' beginnings are all in it. Compiling a pattern for a whole glossary is slow."""
+    folded = fold_accents(question)
+    return tuple(term for term in glossary if all(word[:2] in folded for word in words(fold_accents(term))))
+
+
+@lru_cache(maxsize=256)
 def _any_term(glossed: tuple[str, ...]) -> tuple[list[str], re.Pattern[str]]:
     terms = sorted(filter(lambda term: re.search(r"\w", term), glossed), key=len, reverse=True)
     return terms, re.compile("|".join(f"({term_pattern(term).pattern})" for term in terms), re.IGNORECASE)

@@ -39,6 +39,8 @@ class Retriever:
 
         With `once`, a passage that a book and its linked translation both have is ranked in only one of them.
         """
+        if reranked:
+            self.encoders.start_loading({scope.edition.info.embedder for scope in scopes if scope.edition.has_vectors})
         searchers = list(map(Searcher, scopes))
         queries = self.read(window, searchers, follows)
         if plan:
