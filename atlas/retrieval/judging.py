@@ -10,6 +10,7 @@ from atlas.retrieval.candidates import Candidates
 from atlas.retrieval.features import COSINE_SCALE
 from atlas.retrieval.query_terms import unknown_share
 from atlas.retrieval.weights import Column, Features, Signals, Weights
+from ingest.language import words
 
 Confidence = Literal["firm", "doubtful"]
 
@@ -17,6 +18,7 @@ _LEADING = 5
 # Below this size a corpus is judged as if it had it, or a short file would answer too readily.
 _SMALLEST_CORPUS = 100
 _USUAL_COSINE = 0.7
+_KNOWN = 0.9
 
 
 def judge(signals: Signals, weights: Weights) -> Confidence | None:
@@ -32,15 +34,19 @@ def best_confidence(confidences: Iterable[Confidence | None]) -> Confidence | No
     return "firm" if "firm" in given else "doubtful" if "doubtful" in given else None
 
 
-def question_signals(candidates: Candidates, features: Features, logits: Column, first: int) -> Signals:
-    """`logits` rank the candidates by the user's own words, and `first` is the row that is shown first.
+def question_signals(
+    candidates: Candidates, features: Features, unplanned: Column, logits: Column, first: int
+) -> Signals:
+    """`logits` put the row `first` first. `unplanned` rank the candidates by the user's own words.
 
-    A plan may have chosen that row, but adds no signal here: it cannot make a question answerable.
+    Only those say whether the corpus touches the question, so that a plan cannot make it answerable.
     """
     query, whole, own, info = candidates.query, candidates.whole, candidates.own, candidates.scope.edition.info
-    leading = np.argsort(-logits, kind="stable")[:_LEADING]
+    leading = np.argsort(-unplanned, kind="stable")[:_LEADING]
     numbers, reranker = candidates.numbers, features["reranker"]
     rivals = np.delete(logits, first)
+    size = np.log(max(candidates.scope.size, _SMALLEST_CORPUS) / _SMALLEST_CORPUS)
+    names = {word for written in query.question.split()[1:] if written[:1].isupper() for word in words(written)}
     signals = {
         "reranker": reranker.max(),
         "leading_reranker": reranker[leading].mean(),
@@ -48,8 +54,10 @@ def question_signals(candidates: Candidates, features: Features, logits: Column,
         "own_coverage": own.match.coverage[numbers[leading]].max(),
         "unknown_words": unknown_share(own.keywords),
         "keywords": np.log1p(len(own.keywords)),
-        "size": np.log(max(candidates.scope.size, _SMALLEST_CORPUS) / _SMALLEST_CORPUS),
+        "unknown_name": any(term.word in names and term.trust < _KNOWN for term in own.keywords),
+        "size": size,
         "is_translated": query.language != info.language,
+        "size_if_translated": size / 5 * (query.language != info.language),
         "leans": bool(query.context),
         "first_logit": logits[first],
         "first_lead": np.clip(logits[first] - np.logaddexp.reduce(rivals, initial=-np.inf), -4, 4),
@@ -59,6 +67,7 @@ def question_signals(candidates: Candidates, features: Features, logits: Column,
     if whole.nearest and info.embedder == DEFAULT_EMBEDDER:
         signals |= {
             "cosine": COSINE_SCALE * (candidates.cosines(whole)[leading].max() - _USUAL_COSINE),
+            "heading_cosine": COSINE_SCALE * (own.headings.max() - _USUAL_COSINE),
             "own_cosine": COSINE_SCALE * (candidates.cosines(own)[leading].max() - _USUAL_COSINE),
         }
     return {name: float(value) for name, value in signals.items()}

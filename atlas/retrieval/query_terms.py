@@ -21,6 +21,7 @@ class QueryTerm:
     `trust` is the highest among those that the corpus has.
     """
 
+    word: str
     stems: dict[str, float]
     postings: Postings
     idf: float
@@ -43,7 +44,7 @@ def terms_of(text: str, language: str, edition: Edition) -> list[QueryTerm]:
             alternatives.append((index.postings_of_key(cognate), 1.0))
         postings = any_of(alternatives, index.passages)
         most_trusted = max((trust for found, trust in alternatives if len(found.holders)), default=0.0)
-        keywords.append(QueryTerm(stems, postings, idf(len(postings.holders), index.passages), most_trusted))
+        keywords.append(QueryTerm(word, stems, postings, idf(len(postings.holders), index.passages), most_trusted))
     return keywords
 
 

@@ -18,6 +18,9 @@ from atlas.retrieval.ranking import Ranking, opened, order_of, ranked, shortlist
 from atlas.retrieval.weights import Weights, fitted_weights
 from atlas.retrieval.window import Window
 
+# Cosines of a plan's first line and the question. Questions on different subjects of one book stay under the first.
+_SAME_SUBJECT, _SAME_QUESTION = 0.7, 0.85
+
 
 @dataclass(frozen=True, slots=True)
 class Retriever:
@@ -44,7 +47,7 @@ class Retriever:
         searchers = list(map(Searcher, scopes))
         queries = self.read(window, searchers, follows)
         if plan:
-            queries = [query.model_copy(update={"planned": plan.texts_for(query.corpus)}) for query in queries]
+            queries = [_with_plan(query, plan, searcher) for query, searcher in zip(queries, searchers, strict=True)]
         # A place belongs to the corpora that have it, and the others have nothing to say about it.
         is_placed = any(query.places for query in queries)
         rankings = [
@@ -94,8 +97,26 @@ class Retriever:
         features |= rerank(candidates, read, self.encoders.reranker())
         logits = unread_last(ranker.reranked(features), read)
         first = order_of(candidates, logits)[0]
-        signals = question_signals(candidates, features, self.weights.plain.reranked(features), first)
+        signals = question_signals(candidates, features, self.weights.plain.reranked(features), logits, first)
         confidence = judge(signals, self.weights)
+        if not confidence and query.planned and _closeness(query, query.planned[0], searcher) >= _SAME_QUESTION:
+            # The same question in the book's language may be understood where the user's words were not.
+            text, language = query.planned[0], scope.edition.info.language
+            restated = Query(corpus=query.corpus, language=language, question=text, places=query.places, texts=[text])
+            confidence = "doubtful" if self._rank(restated, searcher, reranked).confidence else None
         if candidates.verbatim:
             confidence = "firm" if query.phrase else confidence or "doubtful"
         return ranked(candidates, features, logits, read, confidence)
+
+
+def _with_plan(query: Query, plan: Plan, searcher: Searcher) -> Query:
+    """Unless the plan is about something else."""
+    texts = [] if query.opens else plan.texts_for(query.corpus)
+    keeps_to_it = texts and _closeness(query, texts[0], searcher) >= _SAME_SUBJECT
+    return query.model_copy(update={"planned": texts}) if keeps_to_it else query
+
+
+def _closeness(query: Query, text: str, searcher: Searcher) -> float:
+    embedder = searcher.scope.edition.embedder
+    vector = embedder.embed_question(text)
+    return max(float(embedder.embed_question(own) @ vector) for own in query.texts)

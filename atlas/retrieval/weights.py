@@ -48,7 +48,7 @@ class Weights(BaseModel, frozen=True):
     touches_without_cosines: Linear
     firm: Linear
     sentences: Linear
-    renders: Linear = Linear(weights={"cosine": 1})
+    renders: Linear = Linear(weights={})
 
 
 @cache

@@ -19,16 +19,18 @@ _TOUCHES = [
     "own_coverage",
     "unknown_words",
     "keywords",
+    "unknown_name",
     "size",
+    "size_if_translated",
     "is_translated",
     "leans",
 ]
-_COSINES = ["cosine", "own_cosine"]
+_COSINES = ["cosine", "own_cosine", "heading_cosine"]
 _FIRM = ["first_logit", "first_lead", "first_reranker", "first_coverage", "unknown_words", "touches"]
 _SENTENCES = ["reranker", "coverage", "coverage_before", "is_question", "length", "kind_asked_for"]
 _PENALTY = 1.0
 # Each decision's cut, in log odds. They set what is traded: silence against false answers, and firmness against error.
-_TOUCHES_ABOVE, _FIRM_ABOVE, _FOLLOWS_ABOVE = 0.0, 0.0, 0.0
+_TOUCHES_ABOVE, _FIRM_ABOVE, _FOLLOWS_ABOVE = 0.0, -0.15, 0.0
 _NOTHING = Linear(weights={})
 
 Keeps = Callable[[Example], bool]
@@ -115,7 +117,9 @@ def _first(one: Measured, ranker: Linear) -> Decision:
     """The signals of the passage that comes first, and whether it is right."""
     logits = ranker(one.features)
     first = order_of(one.candidates, unread_last(logits, one.read))[0]
-    return Decision(question_signals(one.candidates, one.features, logits, first), one.right[first], one.example.weight)
+    return Decision(
+        question_signals(one.candidates, one.features, logits, logits, first), one.right[first], one.example.weight
+    )
 
 
 def _cut(fitted: Linear, above: float) -> Linear:
