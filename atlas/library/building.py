@@ -95,7 +95,9 @@ def build_vectors(edition: Edition, cache_folder: Path, progress: Progress) -> N
     headings = [passage.heading for passage in passages]
     vocabulary = choose_vocabulary(texts, edition.info.language)
     with staged(edition.folder / VECTORS) as staging, vector_cache(cache_folder, edition.embedder) as cache:
-        cache.fill([*texts, *headings], "Embedding passages", progress)
+        # Linking a translation needs a vector for each paragraph, also where several make one passage.
+        paragraphs = [text for _, text in edition.paragraph_texts()]
+        cache.fill([*texts, *headings, *paragraphs], "Embedding passages", progress)
         cache.fill(vocabulary, "Embedding words", progress)
         write_vectors(staging, _passage_vectors(cache, texts, headings, progress), edition.chroma_url)
         write_vocabulary(staging, vocabulary, cache.get(vocabulary))

@@ -2,6 +2,7 @@
 
 import threading
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -166,6 +167,14 @@ class Edition:
         low, high = self._paragraphs_by_document.get(document, (0, 0))
         first = bisect_right(self.paragraphs, start, low, high, key=lambda at: at.place.end)
         return range(first, bisect_left(self.paragraphs, end, low, high, key=lambda at: at.place.start))
+
+    def paragraph_texts(self) -> Iterator[tuple[int, str]]:
+        """Each passage, cut where it holds several paragraphs. With each piece comes its paragraph's position."""
+        for passage in self.texts.passages():
+            for position in self.paragraphs_over(passage.document, passage.start, passage.end):
+                place = self.paragraphs[position].place
+                piece = replace(passage, start=max(place.start, passage.start), end=min(place.end, passage.end))
+                yield position, self.texts.text_of(piece)
 
     @cached_property
     def _paragraphs_by_document(self) -> dict[str, tuple[int, int]]:

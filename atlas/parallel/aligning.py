@@ -88,12 +88,9 @@ def centred(vectors: Floats, lengths: NDArray[np.float64]) -> Side:
 
 
 def _paragraph_vectors(edition: Edition, embedder: Embedder) -> Floats:
-    """From those of the passages over each, which the ingest has already computed."""
-    passages = edition.texts.passages()
-    embedded = cached_or_embedded(edition.folder.parents[1], embedder, list(map(edition.texts.text_of, passages)))
+    """The ingest has computed them. A long paragraph's is the mean of its passages'."""
+    owners, texts = zip(*edition.paragraph_texts(), strict=True)
+    embedded = cached_or_embedded(edition.folder.parents[1], embedder, texts)
     vectors = np.full((len(edition.paragraphs), embedded.shape[1]), 1e-9, np.float32)
-    for passage, vector in zip(passages, embedded, strict=True):
-        vectors[edition.paragraphs_over(passage.document, passage.start, passage.end)] += vector * (
-            passage.end - passage.start
-        )
+    np.add.at(vectors, list(owners), embedded * np.array(list(map(len, texts)), np.float32)[:, None])
     return vectors

@@ -15,8 +15,8 @@ from atlas.encoders import Floats
 # How many paragraphs of each side one step may pair. Skipping one is free.
 _STEPS = ((1, 1), (2, 1), (1, 2), (2, 2), (3, 1), (1, 3))
 _SKIP_LEFT, _SKIP_RIGHT = len(_STEPS), len(_STEPS) + 1
-# A step earns its cosine, less these: what unrelated paragraphs reach, the lengths' log ratio, each extra paragraph.
-_CHANCE, _LENGTH_PENALTY, _MERGE_PENALTY = 0.25, 0.2, 0.0
+# A step earns its cosine, less what unrelated paragraphs reach, and a share of the lengths' log ratio.
+_CHANCE, _LENGTH_PENALTY = 0.25, 0.2
 _WHOLE_TABLE = 1_000_000
 _MARGIN = 12
 
@@ -89,7 +89,7 @@ def _path(left: Side, right: Side, steps: tuple[tuple[int, int], ...]) -> tuple[
                     _shifted(totals[row - down], low[row - down] + across, band)
                     + vectors[band] @ vector[row]
                     - _LENGTH_PENALTY * np.abs(lengths[band] - length[row])
-                    - (_CHANCE + _MERGE_PENALTY * (down + across - 2))
+                    - _CHANCE
                 )
         best = options.max(axis=0)
         totals.append(np.maximum.accumulate(best))
