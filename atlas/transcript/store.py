@@ -37,6 +37,10 @@ _CITING = """owner = :owner AND position IN (
 )"""
 # Left to itself, SQLite reads a page of the table for each turn, and the bodies make those pages many.
 _LISTED = "turns INDEXED BY turns_in_order"
+_CONVERSATIONS = f"""SELECT conversation,
+    (SELECT title FROM conversations WHERE owner = :owner AND conversations.id = conversation),
+    min(created), max(created), count(*) FROM {_LISTED}"""
+_HAS_TITLE = "conversation IN (SELECT id FROM conversations WHERE owner = :owner AND instr(folded(title), :title))"
 
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -103,20 +107,26 @@ class Transcript:
             )
 
     def conversations(
-        self, text: str = "", *, corpus: str | None = None, mode: str | None = None
+        self,
+        text: str = "",
+        *,
+        corpus: str | None = None,
+        mode: str | None = None,
+        offset: int = 0,
+        limit: int | None = None,
     ) -> list[Conversation]:
         """Most recent first. `text` is looked for in titles as well as in turns."""
-        matching = f"AND ({_HAS_WORDS} OR instr(folded(title), :title))" if words(text) else ""
-        return self._records(
-            Conversation,
-            f"""SELECT conversations.id, title, min(created), max(created), count(*) FROM {_LISTED}
-            CROSS JOIN conversations ON conversations.id = conversation AND conversations.owner = turns.owner
-            WHERE {_FILTERS} {matching} GROUP BY conversation ORDER BY max(position) DESC""",
-            words=_match(text),
-            title=fold_accents(canonical(text)),
-            corpus=corpus,
-            mode=mode,
-        )
+        where, values = _about(text, corpus, mode)
+        query = f"{_CONVERSATIONS} WHERE {where} GROUP BY conversation ORDER BY max(position) DESC"
+        return self._records(Conversation, f"{query} {_limit(offset, limit)}", **values)
+
+    def count_conversations(self, text: str = "", *, corpus: str | None = None, mode: str | None = None) -> int:
+        where, values = _about(text, corpus, mode)
+        return int(self._rows(f"SELECT count(DISTINCT conversation) FROM {_LISTED} WHERE {where}", **values)[0][0])
+
+    def conversation(self, conversation: str) -> Conversation | None:
+        query = f"{_CONVERSATIONS} WHERE owner = :owner AND conversation = :id GROUP BY conversation"
+        return next(iter(self._records(Conversation, query, id=conversation)), None)
 
     def search(
         self, text: str, *, corpus: str | None = None, mode: str | None = None, limit: int | None = None
@@ -252,9 +262,18 @@ class Transcript:
 
 def _page(where: str, offset: int, limit: int | None) -> str:
     """The turns are chosen first, so that only their bodies are read."""
-    page = f"LIMIT {-1 if limit is None else max(0, int(limit))} OFFSET {int(offset)}"
-    chosen = f"SELECT position FROM {_LISTED} WHERE {where} ORDER BY position DESC {page}"
+    chosen = f"SELECT position FROM {_LISTED} WHERE {where} ORDER BY position DESC {_limit(offset, limit)}"
     return f"position IN ({chosen}) ORDER BY position DESC"
+
+
+def _limit(offset: int, limit: int | None) -> str:
+    return f"LIMIT {-1 if limit is None else max(0, int(limit))} OFFSET {int(offset)}"
+
+
+def _about(text: str, corpus: str | None, mode: str | None) -> tuple[str, dict[str, object]]:
+    """The condition on the turns of the conversations wanted, and its values."""
+    where = f"{_FILTERS} AND ({_HAS_WORDS} OR {_HAS_TITLE})" if words(text) else _FILTERS
+    return where, {"words": _match(text), "title": fold_accents(canonical(text)), "corpus": corpus, "mode": mode}
 
 
 def _place(quote: Quote) -> dict[str, Any]:

@@ -51,6 +51,9 @@ def test_twenty_thousand_turns_are_listed_and_searched_without_reading_them(long
         (lambda: (len(transcript.matches("manzanos")), transcript.count_matches("manzanos")), (50, TURNS)),
         (lambda: (len(transcript.citing(quote, limit=20)), transcript.count_citing(quote)), (20, TURNS)),
         (lambda: len(transcript.conversations("manzanos")), TURNS // 10),
+        (lambda: [found.id for found in transcript.conversations("manzanos", offset=1, limit=2)], ["1998", "1997"]),
+        (lambda: transcript.count_conversations("manzanos"), TURNS // 10),
+        (lambda: (transcript.conversation("7").turns, transcript.conversation("none")), (10, None)),
         (lambda: transcript.conversations("perales"), []),
         (transcript.filter_values, (["libro"], ["literal"])),
     ]:

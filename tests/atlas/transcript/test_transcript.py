@@ -67,7 +67,7 @@ def test_verify_holds_after_the_corpus_changed_and_catches_an_altered_record(atl
     atlas.ingest("libro", [write("a.txt", BOOK)])
     turn = atlas.ask(PRUNING, ["libro"])
     atlas.ingest("libro", [write("a.txt", BOOK.replace("febrero", "marzo"))])
-    assert (atlas.verify().ok, atlas.verify(turn.id).quotes) == (True, 2)
+    assert (atlas.verify().ok, atlas.verify(turn.id).quotes) == (True, len([*turn.fragments, *turn.cited()]))
 
     execute(atlas.home / "transcript.sqlite", "UPDATE turns SET body = replace(body, 'febrero', 'octubre')")
     result = cli("verify")
