@@ -1,6 +1,7 @@
 """Writes a small home, and a backup of it, in today's formats: `python -m tests.homes.make NAME`.
 
 Run it when a format's version rises, under a new NAME. The files of earlier versions are never changed.
+Set MALLOC_PERTURB_=255, or Chroma fills the unused room of a small index with whatever was in memory.
 """
 
 import os
@@ -32,6 +33,7 @@ def fill(home, model):
         atlas.ask(PRUNING, ["libro"], "mine", conversation="c", notebook="default")
     atlas.ask("poda", ["libro"], "define", conversation="c", within="¶2")
     atlas.ask("El faro se enciende al alba", ["libro"], "check", conversation="c")
+    atlas.dossier("huerto").add(atlas.show("libro", "¶1"), "Para el capítulo dos.")
     atlas.for_owner("ana@example.org").ask(PRUNING, ["libro"])
     model.reply = "summary: Preguntó por la poda. Obtuvo respuesta.\nfact: topic | poda | 0.6"
     Atlas(home, clock=lambda: datetime(2026, 1, 2, tzinfo=UTC)).dream()

@@ -39,4 +39,6 @@ def test_it_opens_whole(path, tmp_path):
         "La poda del huerto es el martes.",
     ]
     assert (len(atlas.notebook().episodes()), atlas.notebook().facts()[0].value) == (1, "poda")
+    notes = [entry.note for entry in atlas.dossier("huerto").entries()]
+    assert notes == ([] if path.name.startswith("format-1") else ["Para el capítulo dos."])
     assert [finding for finding in atlas.doctor() if not finding.ok] == []
