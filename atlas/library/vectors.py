@@ -117,7 +117,8 @@ class Vectors:
 
     def _ask(self, request: Callable[[Any], Any]) -> Any:
         with _opening:
-            opened = _open[self] = _open.pop(self, None) or _OpenCollection(self._folder, self._server)
+            opened = _open.pop(self) if self in _open else _OpenCollection(self._folder, self._server)
+            _open[self] = opened
             for idle in list(_open)[: -_most_open()]:
                 del _open[idle]
         return in_time(self._server, lambda: request(opened.collection))
@@ -149,6 +150,9 @@ def _client(folder: Path, server: str | None) -> Any:
     # No _env_file: a stray .env in the working folder must not redirect the client.
     settings = Settings(anonymized_telemetry=False, _env_file=None)
     if not server:
+        # Chroma remembers a client that failed to start, and forgets it only by failing on it once in this way.
+        with suppress(AttributeError):
+            return chromadb.PersistentClient(folder, settings)
         return chromadb.PersistentClient(folder, settings)
     greet(server)
     with bypassing_proxy(server):

@@ -184,7 +184,7 @@ def test_keyword_scores_are_those_of_bm25s():
     stored = [[f"w{number * step % 11}" for step in range(number % 7 + 1)] for number in range(40)]
     reference = bm25s.BM25(k1=1.2, b=0.4)
     reference.index(stored, show_progress=False)
-    scores, _ = KeywordIndex([" ".join(keys) for keys in stored]).match([["w0"], ["w3"], ["absent"]])
+    scores = KeywordIndex([" ".join(keys) for keys in stored]).match([["w0"], ["w3"], ["absent"]]).scores
     assert scores == pytest.approx(reference.get_scores(["w0", "w3"]), rel=1e-4)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from atlas import Atlas, AtlasError
+from tests.atlas.test_group import SIGN_IN
 
 PRUNING = "¿Cuándo se podan los manzanos?"
 
@@ -85,7 +86,7 @@ def test_a_newer_or_damaged_backup_is_refused_and_the_home_stays_empty(atlas, tm
 
 def test_the_key_is_in_no_receipt_log_export_or_backup(home, model, cli, tmp_path):
     key = {"ANTHROPIC_API_KEY": "sk-test-kumquat"}
-    (home / "sign-in.toml").write_text(f"client_secret = '{key['ANTHROPIC_API_KEY']}'")
+    (home / "sign-in.toml").write_text(SIGN_IN)  # Its secret is the same word.
     model.status = 500  # Its error message repeats the key.
     commands = [
         ["ask", "What is prayer?", "-c", "sample-en", "--mode=explain", "--conversation=c"],

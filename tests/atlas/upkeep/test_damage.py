@@ -3,6 +3,8 @@
 import random
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
@@ -53,6 +55,7 @@ def sound(tmp_path_factory):
         book.write_text(f"Los manzanos se podan en {month}.", encoding="utf-8")
         atlas.ingest("libro", [book], language="es")
         atlas.ask(PRUNING, ["libro"], conversation="c")
+    atlas.dossier("huerto").add(atlas.show("libro", "¶1"), "Para el capítulo dos.")
     atlas.ingest("otro", [book], language="es")
     on_day(atlas.home, 2).dream()
     corpus = atlas.library.root / "libro"
@@ -82,6 +85,7 @@ def outcomes(atlas):
         lambda: atlas.concordance("manzanos", ["libro"]),
         lambda: [transcript.turns("c"), transcript.matches("manzanos"), transcript.conversations("manzanos")],
         atlas.verify,
+        lambda: atlas.dossier("huerto").entries(),
         lambda: [notebook.notes(None), notebook.episodes(), notebook.facts(), notebook.status()],
         lambda: [note.text for note in notebook.recall("poda").notes],
         atlas.dream,
@@ -94,7 +98,7 @@ def outcome(command):
     try:
         return command()
     except AtlasError as error:
-        if not re.search("atlas doctor|no longer stored|Upgrade Atlas", str(error)):
+        if not re.search("atlas doctor|is damaged|no longer stored|Upgrade Atlas", str(error)):
             raise
         return None
 
@@ -180,6 +184,15 @@ def test_a_repair_brings_back_the_pointer_and_the_cache_and_a_damaged_lock_is_ha
     assert [finding.subject for finding in faults(atlas)] == ["corpus libro"]
     assert faults(atlas, repair=True) == []
     assert atlas.search("manzanos", ["libro"], rerank=False)[0].edition == edition
+
+
+def test_vectors_that_chroma_fails_to_start_on_are_named_each_time_and_rebuilt_in_the_same_process(atlas):
+    with closing(sqlite3.connect(next(atlas.home.glob("corpora/libro/*/*/*/chroma.sqlite3")))) as database, database:
+        database.execute("UPDATE migrations SET sql = CAST(x'ff' AS TEXT)")
+    for _ in range(2):
+        with pytest.raises(AtlasError, match="An index of libro is damaged"):
+            atlas.search("manzanos", ["libro"], rerank=False)
+    assert faults(atlas, repair=True) == []
 
 
 def test_a_link_and_originals_are_backed_up_and_what_is_derived_is_not(atlas, tmp_path):

@@ -54,9 +54,10 @@ def test_each_fault_is_named_with_its_fix(home, cli):
     (home / "transcript.sqlite").write_text("not a database, though long enough to be taken for one")
     (home / "modes").mkdir()
     (home / "modes" / "broken.toml").write_text("title =")
+    (home / "sign-in.toml").write_text("members = []")
     result = cli("doctor", ANTHROPIC_BASE_URL="http://127.0.0.1:9/v1")
     assert result.returncode == 1
-    for fix in ["atlas restore FILE", "broken.toml cannot be read", "Remove the /v1"]:
+    for fix in ["atlas restore FILE", "broken.toml cannot be read", "Remove the /v1", "does not set up sign-in"]:
         assert fix in result.stdout
 
 
