@@ -72,5 +72,5 @@ class Exporting(Service):
 
             return of_concordance(work, {name: edition.info for name, edition in editions.items()}, widen, language)
         turns = [work] if isinstance(work, Turn) else work
-        saved = self.home.transcript.conversations() if len(turns) > 1 else []
-        return of_turns(turns, language, next((one.title for one in saved if one.id == turns[0].conversation), None))
+        saved = self.home.transcript.conversation(turns[0].conversation) if len(turns) > 1 else None
+        return of_turns(turns, language, saved.title if saved else None)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from atlas.database import empty_log, transaction
+from atlas.database import empty_log, reading_rows, transaction
 from atlas.dossier.health import entries_fault
 from atlas.dossier.migrations import MIGRATIONS
 from atlas.errors import AtlasError
@@ -151,7 +151,8 @@ class Dossier:
 
     def _id(self, database: sqlite3.Connection) -> int | None:
         query = "SELECT id FROM dossiers WHERE owner = ? AND folded = ?"
-        return next((int(found) for (found,) in database.execute(query, (self._owner, self.name.casefold()))), None)
+        with reading_rows(self._path):
+            return next((int(found) for (found,) in database.execute(query, (self._owner, self.name.casefold()))), None)
 
     def _required_id(self, database: sqlite3.Connection) -> int:
         if (found := self._id(database)) is None:

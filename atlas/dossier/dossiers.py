@@ -6,10 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from atlas.database import transaction
+from atlas.database import reading_rows, transaction
 from atlas.dossier.dossier import Dossier, dossier_name
 from atlas.dossier.migrations import MIGRATIONS
 from atlas.library import Library
+from atlas.library.library import folded_name
 
 
 class DossierSummary(BaseModel, frozen=True):
@@ -30,14 +31,16 @@ class Dossiers:
     def listed(self, owner: str) -> list[DossierSummary]:
         query = """SELECT name, count(entries.id) FROM dossiers LEFT JOIN entries ON dossier = dossiers.id
         WHERE owner = ? GROUP BY dossiers.id ORDER BY folded"""
-        return [DossierSummary(name=name, entries=count) for name, count in self._rows(query, owner)]
+        with reading_rows(self.path):
+            return [DossierSummary(name=name, entries=count) for name, count in self._rows(query, owner)]
 
     def owners(self) -> list[str]:
         return [owner for (owner,) in self._rows("SELECT DISTINCT owner FROM dossiers ORDER BY 1")]
 
     def cited_editions(self, corpus: str) -> set[str]:
         """Over all owners, since corpora are shared."""
-        return {edition for (edition,) in self._rows("SELECT edition FROM entries WHERE corpus = ?", corpus)}
+        rows = self._rows("SELECT DISTINCT corpus, edition FROM entries")
+        return {edition for name, edition in rows if folded_name(str(name)) == folded_name(corpus)}
 
     def _rows(self, query: str, *values: str) -> list[Any]:
         if not self.path.exists():

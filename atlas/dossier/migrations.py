@@ -15,4 +15,6 @@ MIGRATIONS = [
         )""",
         "CREATE INDEX entries_by_dossier ON entries (dossier, position)",
     ],
+    # A second copy of each name, against which the doctor finds damage.
+    ["CREATE INDEX dossiers_by_name ON dossiers (name)"],
 ]

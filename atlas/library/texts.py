@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from atlas.database import sqlite_address
 from atlas.errors import AtlasError
 from atlas.library.references import Located
 from atlas.messages import say
@@ -58,7 +59,7 @@ class Texts:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._address = f"{path.absolute().as_uri()}?immutable=1&mode=ro"
+        self._address = sqlite_address(path.absolute(), "immutable=1&mode=ro")
         self.document = lru_cache(maxsize=_KEPT_DOCUMENTS)(self._read_document)
         # Its places take far longer to load than its text, and ranking needs none of them.
         self._unplaced = lru_cache(maxsize=_KEPT_DOCUMENTS)(self._read_unplaced)

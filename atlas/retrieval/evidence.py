@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from atlas.encoders import Encoders
-from atlas.library import CorpusInfo, Edition, Quote
+from atlas.library import CorpusInfo, Edition, Quote, Scope
 from atlas.messages import Localized, say
 from atlas.retrieval.fragments import Fragment
 from atlas.retrieval.judging import Confidence, best_confidence
@@ -136,7 +136,9 @@ def _look_up(evidence: Evidence, ranking: Ranking, ranked: Sequence[Fragment], r
     found = []
     if "wording" in evidence.retrieval.lookups:
         selected = [info.name for info in evidence.editions]
-        checked = check_wording(evidence.window.current, ranking.scope, retriever, selected)
+        # A place that is cited beside a quotation may be wrong, so it does not limit the check.
+        scope = Scope(ranking.scope.edition, ranking.scope.parts)
+        checked = check_wording(evidence.window.current, scope, retriever, selected)
         evidence.wordings.append(checked)
         if checked.checked_in and retriever.links:
             evidence.consulted.append(retriever.links.library.published(checked.checked_in).info)

@@ -50,6 +50,8 @@ def _grammar(alone: Query, leaning: Query) -> Signals:
         "points_back": bool(find(cues.points_back, question)),
         "names_a_subject": names(cues.names_a_subject),
         "asks_what_it_is": names(cues.asks_what_it_is),
+        "asks_for_an_aspect": bool(find(cues.asks_for_an_aspect, question)),
+        "has_its_own_object": names(cues.has_its_own_object),
         "is_a_topic": "?" not in question,
         "has_a_name": any(word[:1].isupper() and word != "I" for word in question.split()[1:]),
         "has_a_term": bool(alone.terms or alone.places),
@@ -64,7 +66,12 @@ def _evidence(alone: Query, leaning: Query, searcher: Searcher) -> Signals:
     own, both = (searcher.search(query.texts[0], query.language) for query in (alone, leaning))
     own_cosines, both_cosines = (list(search.nearest.values()) or [0.0] for search in (own, both))
     nearby = list(both.nearest)[:_NEARBY] or both.by_keyword(_NEARBY)
+    kept = 0.0
+    if own.vector is not None:
+        kept = float((searcher.scope.edition.vectors.of_all(nearby) @ own.vector).max()) - own_cosines[0]
     return {
+        "cosine": COSINE_SCALE * (own_cosines[0] - 0.7) if own.nearest else 0.0,
+        "cosine_nearby": max(-3.0, COSINE_SCALE * kept),
         "unknown_words": unknown_share(own.keywords),
         "coverage": float(own.match.coverage.max()),
         "coverage_nearby": float(own.match.coverage[nearby].max(initial=0)),

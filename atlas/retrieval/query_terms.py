@@ -1,5 +1,6 @@
 """A question's words as a corpus has them: translated, when it is in another language."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,6 +9,7 @@ from atlas.library import Edition
 from atlas.library.bm25 import Postings, any_of, idf
 from ingest.language import content_words, is_function_word, search_keys, word_frequency, words
 
+_LATIN = re.compile("[a-z]")
 _TRANSLATIONS = 5
 _NEARLY_AS_CLOSE = 0.06
 # A translation counts for nothing at the first cosine, and as the word itself at the second.
@@ -33,6 +35,8 @@ def terms_of(text: str, language: str, edition: Edition) -> list[QueryTerm]:
     asked = list(dict.fromkeys(content_words(text, language) or words(text)))
     own_terms = set(words(" ".join(edition.nomenclature.glossary.values())))
     is_foreign = edition.has_vectors and language != own_language
+    # A word in another script that the book itself has, such as λόγος, is asked for as it stands.
+    own_terms |= {word for word in asked if not _LATIN.search(word) and len(index.postings(word).holders)}
     translations = translations_of([w for w in asked if is_foreign and w.isalpha() and w not in own_terms], edition)
     keywords = []
     for word in asked:

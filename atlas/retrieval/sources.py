@@ -15,8 +15,8 @@ from atlas.retrieval.wordings import WordingReport, find_wording
 from ingest import sentences
 from ingest.language import language_of
 
-_BY_VECTOR, _BY_KEYWORD = 5, 2
-_SPANS_A_PASSAGE, _READ = 10, 4
+_BY_VECTOR, _BY_KEYWORD = 16, 12
+_SPANS_A_PASSAGE, _EMBEDDED, _READ = 10, 24, 4
 # Fewer words than this are a subject, and could render any number of places.
 _FEWEST_WORDS = 4
 
@@ -49,19 +49,25 @@ def possible_sources(wording: str, language: str, scope: Scope, retriever: Retri
     """The runs of sentences that are closest to a wording, and how well each would do as its original."""
     edition, search = scope.edition, Searcher(scope).search(wording, language)
     numbers = dict.fromkeys([*islice(search.nearest, _BY_VECTOR), *search.by_keyword(_BY_KEYWORD)])
-    quotes = [quote for number in numbers for quote in _runs_as_long_as(wording, number, scope)]
+    runs = [(number, quote) for number in numbers for quote in _runs_as_long_as(wording, number, scope)]
+    shares = np.array([coverage(search.keywords, quote.text, edition.info.language) for _, quote in runs])
+    gaps = np.abs(np.log([len(quote.text) / len(wording) for _, quote in runs]))
+    nearness = np.array([search.nearest.get(number, min(search.nearest.values())) for number, _ in runs])
+    kept = np.argsort(-(shares + nearness - gaps / 2))[:_EMBEDDED]
+    quotes, covered = [runs[row][1] for row in kept], shares[kept]
     vectors = edition.embedder.embed_passages([wording, *(quote.text for quote in quotes)])
     cosines = (vectors[1:] @ vectors[0]).astype(np.float64)
-    covered = np.array([coverage(search.keywords, quote.text, edition.info.language) for quote in quotes])
-    best = np.argsort(-(COSINE_SCALE * cosines + covered))[:_READ]
+    best = np.argsort(-(COSINE_SCALE * cosines + 2 * covered - gaps[kept]))[:_READ]
     texts, usual = [quotes[row].text for row in best], np.mean(list(search.nearest.values())[_BY_VECTOR:] or [0.7])
     return [quotes[row] for row in best], {
         "cosine": COSINE_SCALE * (cosines[best] - 0.8),
         "lead": COSINE_SCALE * (cosines[best] - cosines.max()),
         "above_the_rest": COSINE_SCALE * (cosines[best] - usual),
+        "above_its_rivals": COSINE_SCALE * (cosines[best] - np.median(cosines)),
         "coverage": covered[best],
+        "coverage_lead": covered[best] - np.median(covered),
         "reranker": retriever.encoders.reranker().score(wording, texts).astype(np.float64),
-        "length_gap": np.abs(np.log([len(text) / len(wording) for text in texts])),
+        "length_gap": gaps[kept][best],
         "length": np.full(len(best), np.log(len(wording) / 100)),
     }
 

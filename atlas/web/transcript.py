@@ -1,5 +1,6 @@
 """The Transcript page."""
 
+from functools import partial
 from itertools import groupby
 
 import streamlit as st
@@ -18,7 +19,7 @@ _PAGE_SIZE = 30
 def transcript_page() -> None:
     atlas = shared_atlas()
     wanted = st.query_params.get("conversation")
-    if opened := next((found for found in atlas.transcript.conversations() if found.id == wanted), None):
+    if wanted and (opened := atlas.transcript.conversation(wanted)):
         _conversation(atlas.transcript, opened)
     else:
         if wanted:
@@ -53,14 +54,14 @@ def _index(atlas: Atlas) -> None:
         placeholder=t("transcript.any"),
         **drafted("mode-filter", None, modes.__contains__),
     )
-    found = transcript.conversations(text, corpus=corpus, mode=mode)
-    if not found:
+    listing = partial(transcript.conversations, text, corpus=corpus, mode=mode, limit=_PAGE_SIZE)
+    if not (total := transcript.count_conversations(text, corpus=corpus, mode=mode)):
         show_text(t("transcript.no_match"), "notice")
     if text.strip():
-        _matches(transcript, found, text, corpus, mode, mode_title)
+        _matches(transcript, listing(), text, corpus, mode, mode_title)
         return
-    offset = page_of(len(found), _PAGE_SIZE, f"page-{len(found)}")
-    for day, conversations in groupby(found[offset : offset + _PAGE_SIZE], lambda one: one.updated.astimezone().date()):
+    offset = page_of(total, _PAGE_SIZE, f"page-{total}")
+    for day, conversations in groupby(listing(offset=offset), lambda one: one.updated.astimezone().date()):
         show_text(day.isoformat(), "heading")
         for conversation in conversations:
             show("turn.conversation", conversation)
@@ -76,7 +77,7 @@ def _matches(
 ) -> None:
     """Each leads to the turn that has the words. Conversations that have them in their title come first."""
     total = transcript.count_matches(text, corpus=corpus, mode=mode)
-    for conversation in [one for one in found if fold_accents(text.strip()) in fold_accents(one.title)][:_PAGE_SIZE]:
+    for conversation in [one for one in found if fold_accents(text.strip()) in fold_accents(one.title)]:
         show("turn.conversation", conversation)
     offset = page_of(total, _PAGE_SIZE, f"matches-{total}")
     show(

@@ -73,12 +73,20 @@ def changes_of_subject(examples: list[Example]) -> list[Example]:
     """Questions that stand alone, each put after another of its set. They only teach what a follow-up is not."""
     generator = random.Random(0)
     alone = [one for one in examples if not one.question.window.previous and one.source in {"students", "everyday"}]
+    earlier = [one for one in alone if one.topic == "on"]
+    short = [text for pair in _EVERYDAY["standing_alone"]["questions"] for text in pair.split(" | ")]
     changes = []
     for example in alone:
-        earlier = generator.choice([one for one in alone if one.edition is example.edition and one.topic == "on"])
-        window = Window(example.question.window.current, earlier.question.window.current)
-        changes.append(replace(example, question=replace(example.question, window=window), follows=False, weight=0.5))
-    return changes
+        before = generator.choice([one for one in earlier if one.edition is example.edition])
+        changes.append((example, example.question.window.current, before))
+    for text in short:
+        changes += [(replace(before, source="everyday"), text, before) for before in generator.sample(earlier, 4)]
+    return [
+        replace(
+            one, question=LabelledQuestion(Window(text, before.question.window.current), {}), follows=False, weight=0.5
+        )
+        for one, text, before in changes
+    ]
 
 
 def _students(folder: Path, books: dict[str, Edition]) -> Iterator[Example]:

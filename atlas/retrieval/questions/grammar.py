@@ -43,6 +43,8 @@ class Cues(BaseModel, frozen=True):
     points_back: Pattern
     names_a_subject: Pattern
     asks_what_it_is: Pattern
+    asks_for_an_aspect: Pattern
+    has_its_own_object: Pattern
     empty_phrases: Pattern
     asks_when: Pattern
     asks_how_many: Pattern

@@ -127,7 +127,7 @@ def test_an_agreement_carries_a_quote_from_each_corpus(check):
         ("paraphrase: El texto niega que el alma muera con el cuerpo. [2.1]", "explain", None),
         ("paraphrase: The soul dies with the body. [2.1]", "explain", "contradict it"),
         ("paraphrase: The mind is a gift that must be repaid by fasting. [1.1]", "explain", "do not seem to say"),
-        ("inference: So nobody should be vain of the mind. [1.1]", "interpret", None),
+        ("inference: So the mind deserves our gratitude. [1.1]", "interpret", None),
         ("inference: So the mind is one of 9,000 gifts. [1.1]", "interpret", "9000"),
         ("contradicts: El alma muere con el cuerpo. [2.1]", "check", None),
         ("contradicts: The mind is a gift. [1.1]", "check", "do not seem to contradict"),

@@ -54,11 +54,9 @@ def test_whole_words_in_any_case_and_phrases_within_a_paragraph(counted, term, s
     assert (result.total, [line.text for line in result.lines]) == (len(found), found)
 
 
-def test_a_possessive_is_counted_apart_and_a_wildcard_is_refused(atlas, write):
+def test_a_possessive_is_counted_apart(atlas, write):
     atlas.ingest("book", [write("a.txt", "Jesus wept. Jesus’ mother saw ‘Jesus there’.")], language="en")
     assert [atlas.concordance(term, ["book"]).total for term in ("Jesus'", "'Jesus'", "Jesus?")] == [1, 3, 3]
-    with pytest.raises(AtlasError, match="no wildcards"):
-        atlas.concordance("Jes*", ["book"])
 
 
 @given(st.data())
@@ -77,7 +75,7 @@ def test_totals_equal_a_count_by_regular_expression(samples, data):
 def test_urantia_is_counted_exactly_whole_and_in_part(data, tmp_path, atlas):
     book = read_corpus("urantia", [data / "corpora" / "urantia-en.zip"], downloads=tmp_path, progress=lambda *_: None)
     # Counting needs only the text, which is seconds to store where the vectors are minutes.
-    build_text(tmp_path / "edition", book, atlas.settings.embedder, lambda *_: None)
+    build_text(tmp_path / "edition", book, atlas.library.encoders.embedder(atlas.settings.embedder), lambda *_: None)
     edition = Edition(tmp_path / "edition", None)
     for parts, papers in [
         ((), book.documents),

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from atlas.library import keywords
+from atlas.library import keyword_index as keywords
 from atlas.library.nomenclature import Nomenclature
 from atlas.library.notation import Notation
 from atlas.library.references import Located, References

@@ -25,7 +25,7 @@ def test_whole_text_lookups_keep_to_the_part(atlas):
     verdicts = [atlas.ask(wording, ["sample-en"], "check", within=part).wording for part in ("Forgiveness", "Prayer")]
     assert verdicts == ["exact", "absent"]
     (term,) = atlas.ask("prayer", ["sample-en"], "define", within="¶40-42").terms
-    assert (term.first_use.ref, term.occurrences) == ("harbour-letters ¶40", 3)
+    assert (term.first_use.ref, term.occurrences) == ("harbour-letters ¶40", 4)
 
 
 def test_an_unknown_part_is_refused_before_anything_is_saved(atlas):

@@ -31,7 +31,8 @@ def course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
     (folder / "course.md").write_text(COURSE, encoding="utf-8")
     atlas = Atlas(folder / "home")
-    atlas.ingest("course", [folder / "course.md"], language="en")
+    (folder / "corpus.toml").write_text("[places]\nlesson = 'Lesson {n}'", encoding="utf-8")
+    atlas.ingest("course", [folder / "corpus.toml", folder / "course.md"], language="en")
     return atlas
 
 

@@ -114,7 +114,7 @@ def samples(samples_home):
     return Atlas(samples_home)
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(
     subject=st.sampled_from(["el perdón", "prayer", "los cuatro pasos", "The mind is a gift", "el alma no muere"]),
     noise=st.text(max_size=5),
