@@ -3,6 +3,9 @@
 from atlas.encoders import Encoders
 from atlas.retrieval import Evidence
 
+# Below this cosine two passages share a subject's name and little else, and each stands alone.
+_RELATED = 0.73
+
 
 def pair_fragments(evidence: Evidence, encoders: Encoders) -> list[list[int]]:
     """Rows of fragment numbers, counted from 1, with at most one from each corpus in a row."""
@@ -17,8 +20,9 @@ def pair_fragments(evidence: Evidence, encoders: Encoders) -> list[list[int]]:
     for corpus in evidence.by_corpus():
         own = [index for index, fragment in enumerate(fragments) if fragment.corpus == corpus]
         closeness = vectors[[row[0] for row in rows]] @ vectors[own].T
-        paired_rows, partners = linear_sum_assignment(closeness, maximize=True)
-        for row, partner in zip(paired_rows, partners, strict=True):
+        assigned = zip(*linear_sum_assignment((closeness - _RELATED).clip(0), maximize=True), strict=True)
+        partners = {partner: row for row, partner in assigned if closeness[row, partner] > _RELATED}
+        for partner, row in partners.items():
             rows[row].append(own[partner])
         rows += [[index] for position, index in enumerate(own) if position not in partners]
     # Full rows first; then by the weaker side, since a pair is no better than that.

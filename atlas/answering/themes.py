@@ -1,36 +1,63 @@
-"""Groups fragments by meaning, and names each group by the words that set it apart."""
+"""Groups fragments by meaning, and names each group by the book's own headings, or else by its distinctive words."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from atlas.answering.statements import Statement
-from atlas.encoders import Embedder
+from atlas.encoders import Embedder, Floats
 from atlas.retrieval import Fragment
+from ingest.drafts import SECTION_SEPARATOR
 from ingest.language import is_function_word, search_keys, word_frequency, words
 
 _FRAGMENTS_A_THEME = 4
-_WORDS_A_THEME = 4
+_WORDS_A_THEME, _HEADINGS_A_THEME = 4, 2
+_PER_FRAGMENT = 0.05
 _COMMONEST = 6.0
 
 
 def themes(fragments: Sequence[Fragment], language: str, embedder: Embedder) -> list[Statement]:
+    vectors = embedder.embed_passages([fragment.text for fragment in fragments])
+    groups = _groups(fragments, vectors)
+    centres = np.stack([vectors[[fragments.index(fragment) for fragment in group]].mean(axis=0) for group in groups])
     return [
         Statement(
             operation="theme",
-            text=", ".join(_distinctive_words(group, fragments, language)) or group[0].ref,
+            text=" · ".join(headings) or ", ".join(_distinctive_words(group, fragments, language)) or group[0].ref,
             quotes=[quote for fragment in group for quote in fragment.quote_sentences(fragment.best_sentences()[:1])],
         )
-        for group in _groups(fragments, embedder)
+        for group, headings in zip(groups, _headings(groups, centres, embedder), strict=True)
     ]
 
 
-def _groups(fragments: Sequence[Fragment], embedder: Embedder) -> list[list[Fragment]]:
+def _headings(groups: Sequence[Sequence[Fragment]], centres: Floats, embedder: Embedder) -> list[list[str]]:
+    """A heading names the group that it fits best among those that it stands over. Too few tell nothing apart."""
+    uses = [Counter(filter(None, map(_heading, group))) for group in groups]
+    headings = list(dict.fromkeys(heading for own in uses for heading in own))
+    if len(headings) <= len(groups):
+        return [[] for _ in groups]
+    counts = np.array([[own[heading] for heading in headings] for own in uses])
+    fit = np.where(counts, centres @ embedder.embed_passages(headings).T + _PER_FRAGMENT * counts, -np.inf)
+    return [
+        [headings[n] for n in np.argsort(-row) if fit[:, n].argmax() == group][:_HEADINGS_A_THEME]
+        or [headings[n] for n in [row.argmax()] if counts[group, n]]
+        for group, row in enumerate(fit)
+    ]
+
+
+def _heading(fragment: Fragment) -> str:
+    heading = fragment.section.rpartition(SECTION_SEPARATOR)[2] or fragment.title
+    return "" if heading == fragment.document else re.sub(r"^\w{1,4}\. ", "", heading).strip("“”. ")
+
+
+def _groups(fragments: Sequence[Fragment], vectors: Floats) -> list[list[Fragment]]:
     """The group of the best fragment first; within a group, the book's order."""
     from scipy.cluster.hierarchy import fcluster, linkage  # Slow to import, and only maps need it.
 
     labels = [1]
     if len(fragments) > 1:
-        vectors = embedder.embed_passages([fragment.text for fragment in fragments])
         labels = fcluster(linkage(vectors, "ward"), max(2, round(len(fragments) / _FRAGMENTS_A_THEME)), "maxclust")
     groups: dict[int, list[Fragment]] = {}
     for label, fragment in zip(labels, fragments, strict=True):

@@ -70,7 +70,7 @@ def confidence_line(confidence: Confidence) -> Localized:
 
 
 def speaking_order(turn: Turn) -> list[str]:
-    """The corpora in the order of their fragments, which puts a clearly weaker one last."""
+    """The corpora in the order of their fragments, which puts a doubtful one after a firm one."""
     return list(dict.fromkeys([*(fragment.corpus for fragment in turn.fragments), *turn.corpora]))
 
 

@@ -21,8 +21,6 @@ from atlas.retrieval.wordings import WordingReport
 from modes import Retrieval
 
 _NEAREST = 3
-# A doubtful corpus goes after the others if its best score is less than this share of theirs.
-_CLEARLY_WEAKER = 0.5
 
 
 @dataclass(slots=True)
@@ -108,9 +106,9 @@ def gather_evidence(
             evidence.confidences[ranking.query.corpus] = (
                 "firm" if found and _is_certain(evidence) else ranking.confidence or "doubtful"
             )
-    best = {name: max(fragment.score for fragment in fragments) for name, fragments in shown.items()}
-    weaker = {n for n in shown if evidence.confidences[n] != "firm" and best[n] < _CLEARLY_WEAKER * max(best.values())}
-    evidence.fragments = [fragment for name in sorted(shown, key=weaker.__contains__) for fragment in shown[name]]
+    # A corpus that is sure speaks before one that is not. Otherwise they keep the order in which they were chosen.
+    in_order = sorted(shown, key=lambda name: evidence.confidences[name] != "firm")
+    evidence.fragments = [fragment for name in in_order for fragment in shown[name]]
     evidence.nearest = [] if shown else search(rankings, _NEAREST)
     for ranking in rankings:
         if ranking.answered_in in shown:

@@ -14,6 +14,15 @@ _NEARBY = 20
 _MANY_WORDS = 6
 
 
+def is_about_the_present(query: Query) -> bool:
+    """«¿Qué hora es?» leans on nothing, and no book can answer it, however much it says about time."""
+    return bool(find(grammar_of(query.language).cues.about_the_present, query.question))
+
+
+def cannot_lean(alone: Query) -> bool:
+    return alone.opens or is_about_the_present(alone)
+
+
 def cannot_stand_alone(alone: Query) -> bool:
     """It has no word that could be its subject, as in «¿Y por qué?»."""
     return not (

@@ -6,20 +6,23 @@ import numpy as np
 
 from atlas.encoders import Reranker
 from atlas.retrieval.candidates import is_apparatus
-from atlas.retrieval.features import has_kind_asked_for
+from atlas.retrieval.features import asks_for_a_list, has_kind_asked_for
 from atlas.retrieval.fragments import Fragment
 from atlas.retrieval.query_terms import coverage
 from atlas.retrieval.ranking import Ranking
 from atlas.retrieval.weights import Features, Linear
 from ingest.drafts import SECTION_SEPARATOR
 
-_NEVER = -20.0
+_NEVER, _LEAD_IN = -20.0, 10.0
 
 
 def mark(ranking: Ranking, fragments: Sequence[Fragment], reranker: Reranker, weights: Linear) -> list[Fragment]:
     marked = []
     for fragment, features in zip(fragments, sentence_features(ranking, fragments, reranker), strict=True):
-        scores = np.where(features["is_apparatus"], _NEVER, weights(features)).round(2).tolist()
+        logits = np.where(features["is_apparatus"], _NEVER, weights(features))
+        if asks_for_a_list(ranking.query):  # The answer is then the list, which its lead-in brings with it.
+            logits += _LEAD_IN * np.array([fragment.text_of(sentence).endswith(":") for sentence in fragment.sentences])
+        scores = logits.round(2).tolist()
         sentences = [s.model_copy(update={"score": score}) for s, score in zip(fragment.sentences, scores, strict=True)]
         marked.append(fragment.model_copy(update={"sentences": sentences}))
     return marked

@@ -9,7 +9,7 @@ from atlas.library import Scope
 from atlas.parallel import Links
 from atlas.retrieval.candidates import Searcher, gather
 from atlas.retrieval.features import measure, rerank
-from atlas.retrieval.follow_ups import cannot_stand_alone, leaning_signals
+from atlas.retrieval.follow_ups import cannot_lean, cannot_stand_alone, is_about_the_present, leaning_signals
 from atlas.retrieval.judging import judge, question_signals
 from atlas.retrieval.linked import answered_once
 from atlas.retrieval.plans import Plan
@@ -75,7 +75,7 @@ class Retriever:
         )
 
     def _leans(self, alone: Sequence[Query], leaning: Sequence[Query], searchers: Sequence[Searcher]) -> bool:
-        if any(query.opens for query in alone):
+        if any(map(cannot_lean, alone)):
             return False
         if all(map(cannot_stand_alone, alone)):
             return True
@@ -106,7 +106,7 @@ class Retriever:
             confidence = "doubtful" if self._rank(restated, searcher, reranked).confidence else None
         if candidates.verbatim:
             confidence = "firm" if query.phrase else confidence or "doubtful"
-        return ranked(candidates, features, logits, read, confidence)
+        return ranked(candidates, features, logits, read, None if is_about_the_present(query) else confidence)
 
 
 def _with_plan(query: Query, plan: Plan, searcher: Searcher) -> Query:

@@ -10,7 +10,7 @@ from atlas.library import Scope
 from atlas.retrieval import Ranking, Retriever
 from atlas.retrieval.candidates import Candidates, Searcher, gather
 from atlas.retrieval.features import measure, rerank
-from atlas.retrieval.follow_ups import cannot_stand_alone, leaning_signals
+from atlas.retrieval.follow_ups import cannot_lean, cannot_stand_alone, leaning_signals
 from atlas.retrieval.marking import sentence_features
 from atlas.retrieval.questions import read_window
 from atlas.retrieval.ranking import shortlist
@@ -46,7 +46,7 @@ def leaning(example: Example) -> Decision | None:
     if (
         example.follows is None
         or not readings.with_previous
-        or readings.alone.opens
+        or cannot_lean(readings.alone)
         or cannot_stand_alone(readings.alone)
     ):
         return None

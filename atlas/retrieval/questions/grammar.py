@@ -45,6 +45,7 @@ class Cues(BaseModel, frozen=True):
     asks_what_it_is: Pattern
     asks_for_an_aspect: Pattern
     has_its_own_object: Pattern
+    about_the_present: Pattern
     empty_phrases: Pattern
     asks_when: Pattern
     asks_how_many: Pattern
