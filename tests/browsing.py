@@ -17,12 +17,15 @@ def settle(page):
 
 
 def ask(page, question, *, wait=True):
+    if wait:
+        settle(page)
     box = page.get_by_test_id("stChatInputTextArea")
     expect(box).to_be_enabled()
     box.fill(question)
     box.press("Enter")
     if wait:
         expect(page.locator("header.question[id] h2").last).to_have_text(question)
+        settle(page)
 
 
 def choose(page, label, option):
@@ -51,4 +54,5 @@ def enter(page, label, text):
 
 
 def go_to(page, name):
+    settle(page)
     page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()

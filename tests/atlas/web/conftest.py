@@ -37,6 +37,8 @@ def page(browser, served, model):
         atlas.transcript.delete(conversation.id)
     for name in set(atlas.library.names()) - set(BOTH):
         atlas.remove(name)
+    for dossier in atlas.dossiers():
+        atlas.dossier(dossier.name).delete()
     context = browser.new_context(
         base_url=address,
         locale="en-GB",

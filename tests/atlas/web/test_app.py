@@ -3,8 +3,9 @@ import threading
 
 from playwright.sync_api import expect
 
-from tests.browsing import ask, choose, choose_mode, enter, go_to
+from tests.browsing import ask, choose, choose_mode, enter, go_to, settle
 from tests.cases import BOTH, MARKUP
+from tests.model_server import is_for_a_plan
 
 FORGIVENESS = "¿Qué es el perdón?"
 
@@ -38,9 +39,15 @@ def test_from_a_question_to_the_transcript(page, served):
     expect(page.get_by_text("No conversation matches")).to_be_visible()
     search.fill("regando")
     search.press("Enter")
-    page.get_by_role("link", name="Open").click()
+    page.locator(".conversation a").last.click()
     expect(page.locator("header.question")).to_have_count(3)
+    expect(page.locator("header.question").first).to_be_in_viewport()
+    settle(page)
     page.get_by_role("button", name="Rename").click()
+    page.get_by_label("New title").fill(" ")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    settle(page)
     page.get_by_label("New title").fill("Capítulo 3")
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".title")).to_have_text("Capítulo 3")
@@ -52,7 +59,7 @@ def test_from_a_question_to_the_transcript(page, served):
 
 def test_a_control_and_a_reload_in_mid_answer_leave_one_turn_and_one_call(page, served, model):
     model.reply = "paraphrase: El perdón es una decisión. [1.1]\ninference: Secreto retenido. [1.1]\nquote: [2.1]"
-    model.gate = threading.Event()
+    model.gate, model.plan = threading.Event(), ""
     page.goto("/")
     choose_mode(page, "Explain", "Make clear")
     ask(page, FORGIVENESS, wait=False)
@@ -62,7 +69,7 @@ def test_a_control_and_a_reload_in_mid_answer_leave_one_turn_and_one_call(page, 
     expect(page.locator(".statement")).to_have_count(1)
     model.gate.set()
     expect(page.get_by_text("Lines withheld for breaking the mode's rules: 1")).to_be_visible()
-    assert (len(list(served[1].transcript.all_turns())), len(model.requests)) == (1, 1)
+    assert (len(list(served[1].transcript.all_turns())), list(map(is_for_a_plan, model.requests))) == (1, [True, False])
 
     expect(page.get_by_text("Secreto retenido")).to_have_count(0)
     page.get_by_text("Receipt", exact=True).click()
@@ -73,6 +80,7 @@ def test_a_control_and_a_reload_in_mid_answer_leave_one_turn_and_one_call(page, 
         "Mode": "Make clear",
         "Request": "claude-sonnet-5-6",
         "Reply": "“inference” is not allowed",
+        "Plan": "You plan searches",
         "Model and time": "120",
         "Not sent": "Any question before the window",
     }
@@ -82,14 +90,14 @@ def test_a_control_and_a_reload_in_mid_answer_leave_one_turn_and_one_call(page, 
 
 
 def test_citations_of_fragments_1_5_and_10_link_to_three_passages(page, model):
-    model.reply = "quote: [1.1]\nquote: [5.1]\nquote: [10.1]"
+    model.reply, model.plan = "quote: [1.1]\nquote: [5.1]\nquote: [10.1]", ""
     page.goto("/")
     choose_mode(page, "Explain", "Make clear")
     ask(page, "el perdón y la oración")
     quotations = page.locator(".answer blockquote")
     expect(quotations).to_have_count(3)
     expect(page.locator(".spread a")).to_have_count(page.locator(".fragment").count())
-    texts = quotations.locator(".text").all_inner_texts()
+    texts = quotations.locator(".words").all_inner_texts()
     assert len(set(texts)) == 3
     for number, text in enumerate(texts):
         quotations.nth(number).locator("a").click()
@@ -134,7 +142,7 @@ def test_markup_is_shown_character_for_character_as_passage_title_question_and_m
 
     go_to(page, "Transcript")
     expect(page.locator(".conversation .text")).to_have_text(MARKUP)
-    page.get_by_role("link", name="Open").click()
+    page.locator(".conversation a").click()
     for place in [".title", *places]:
         expect(page.locator(place)).to_have_text(MARKUP)
 
@@ -173,4 +181,4 @@ def test_a_notebook_is_sent_only_in_the_conversation_where_it_is_attached(page, 
     expect(page.get_by_text("Try one of these")).to_be_visible()
     ask(page, "What is prayer?")
     notebook.disable()
-    assert ["Zenobia" in json.dumps(request) for request in model.requests] == [True, False]
+    assert ["Zenobia" in json.dumps(request) for request in model.requests] == [False, True, False, False]

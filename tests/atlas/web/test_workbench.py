@@ -21,7 +21,7 @@ def test_reading_from_the_contents_to_a_copied_quote(page, served):
 
     page.reload()
     expect(page.locator(".leaf mark").first).to_be_in_viewport()
-    page.get_by_role("button", name="Copy").click()
+    page.locator(".selection").get_by_role("button", name="Copy").click()
     text = served[1].show("sample-en", "¶38-39").text
     assert (
         page.evaluate("navigator.clipboard.readText()")
@@ -102,14 +102,34 @@ def test_a_book_is_uploaded_read_and_removed(page, served):
     page.get_by_text("Warnings from reading it: 1").click()
     expect(page.get_by_text("Poda.PDF, page 2: no text")).to_be_visible()
 
+    expect(page.get_by_role("button", name="Remove Poda.PDF")).to_have_count(0)
+    edition = served[1].library.published_id("mi-libro")
+    upload("otro.pdf", make_pdf([["El faro se enciende al anochecer."]]))
+    expect(page.get_by_role("button", name="Replace mi-libro with these files")).to_be_visible()
+    assert served[1].library.published_id("mi-libro") == edition
+
     turn = served[1].ask("¿Cuándo se podan los manzanos?", ["mi-libro"])
+    page.goto("/read?corpus=mi-libro&ref=p. 1")
+    expect(page.locator(".printed img")).to_be_visible()
+    page.goto("/library")
+    settle(page)
     page.locator(".st-key-remove-mi-libro button").first.click()
-    page.get_by_role("button", name="Remove it for good").click()
+    page.get_by_role("button", name="Remove it", exact=True).click()
     expect(page.locator(".corpus", has_text="mi-libro")).to_have_count(0)
     page.goto(f"/transcript?conversation={turn.conversation}")
     page.locator(".fragment a.ref").click()
     expect(page.get_by_text("This corpus was removed")).to_be_visible()
     expect(page.locator(".leaf mark")).to_have_text("Los manzanos se podan en febrero.")
+    expect(page.get_by_text("does not have its original PDF")).to_be_visible()
+
+    bookmark = page.url
+    page.goto("/library")
+    settle(page)
+    page.locator(".st-key-delete-mi-libro button").first.click()
+    page.get_by_role("button", name="Delete it for good").click()
+    expect(page.locator(".kept", has_text="mi-libro")).to_have_count(0)
+    page.goto(bookmark)
+    expect(page.locator(".notice")).to_have_text(re.compile("no longer stored"))
 
 
 def test_no_page_is_wider_than_a_phone(page, served):
@@ -120,8 +140,9 @@ def test_no_page_is_wider_than_a_phone(page, served):
         f"/?conversation={turn.conversation}": ".pair",
         "/read?ref=¶38": ".leaf",
         "/concordance?term=prayer": ".kwic",
-        "/compare": "[data-testid=stForm]",
+        "/compare": ".st-key-comparison",
         "/transcript": ".conversation",
+        "/dossier": ".notice",
         "/notebook": "[data-testid=stSelectbox]",
         "/library": ".corpus",
     }.items():
