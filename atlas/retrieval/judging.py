@@ -19,6 +19,7 @@ _LEADING = 5
 _SMALLEST_CORPUS = 100
 _USUAL_COSINE = 0.7
 _KNOWN = 0.9
+_SAME_QUESTION = 0.88
 
 
 def judge(signals: Signals, weights: Weights) -> Confidence | None:
@@ -27,6 +28,12 @@ def judge(signals: Signals, weights: Weights) -> Confidence | None:
     if touches(signals) <= 0:
         return None
     return "firm" if weights.firm({**signals, "touches": min(float(touches(signals)), 3)}) > 0 else "doubtful"
+
+
+def is_titled_by_the_question(candidates: Candidates, row: int) -> bool:
+    """Its section's heading asks the same. The book's own answer is sure, however many other passages are close."""
+    headings = candidates.scope.edition.headings
+    return bool(candidates.whole.headings[headings.of[candidates.numbers[row]]] >= _SAME_QUESTION)
 
 
 def best_confidence(confidences: Iterable[Confidence | None]) -> Confidence | None:

@@ -10,7 +10,7 @@ from atlas.parallel import Links
 from atlas.retrieval.candidates import Searcher, gather
 from atlas.retrieval.features import measure, rerank
 from atlas.retrieval.follow_ups import cannot_lean, cannot_stand_alone, is_about_the_present, leaning_signals
-from atlas.retrieval.judging import judge, question_signals
+from atlas.retrieval.judging import is_titled_by_the_question, judge, question_signals
 from atlas.retrieval.linked import answered_once
 from atlas.retrieval.plans import Plan
 from atlas.retrieval.questions import Query, read_window
@@ -104,6 +104,8 @@ class Retriever:
             text, language = query.planned[0], scope.edition.info.language
             restated = Query(corpus=query.corpus, language=language, question=text, places=query.places, texts=[text])
             confidence = "doubtful" if self._rank(restated, searcher, reranked).confidence else None
+        if confidence and is_titled_by_the_question(candidates, first):
+            confidence = "firm"
         if candidates.verbatim:
             confidence = "firm" if query.phrase else confidence or "doubtful"
         return ranked(candidates, features, logits, read, None if is_about_the_present(query) else confidence)

@@ -40,7 +40,7 @@ def dossier_page() -> None:
     for position, entry in enumerate(entries):
         if entry.heading and (position == 0 or entries[position - 1].heading != entry.heading):
             show("dossier.heading", entry.heading)
-        with st.container(key=f"entry-{entry.id}", gap=None):
+        with st.container(key=f"kept-{entry.id}", gap=None):
             show("dossier.entry", entry, margins=around)
             if visit().drafts.get("editing") == entry.id:
                 _edit(atlas, dossier, entry, list(dict.fromkeys(one.heading for one in entries if one.heading)))
