@@ -9,9 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: run test lint bench weights models checker embedder reranker browser system-programs
 
 run: .venv/installed
-	$(BIN)/atlas ingest sample-es
-	$(BIN)/atlas ingest sample-en
-	$(BIN)/atlas app --port $(PORT) --open
+	$(BIN)/atlas app --samples --port $(PORT) --open
 
 test: models browser
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup

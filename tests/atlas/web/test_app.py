@@ -181,4 +181,8 @@ def test_a_notebook_is_sent_only_in_the_conversation_where_it_is_attached(page, 
     expect(page.get_by_text("Try one of these")).to_be_visible()
     ask(page, "What is prayer?")
     notebook.disable()
-    assert ["Zenobia" in json.dumps(request) for request in model.requests] == [False, True, False, False]
+    assert ["Zenobia" in json.dumps(request) for request in model.requests if not is_for_a_plan(request)] == [
+        True,
+        False,
+    ]
+    assert all("Zenobia" not in json.dumps(request) for request in filter(is_for_a_plan, model.requests))
