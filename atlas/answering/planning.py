@@ -17,8 +17,8 @@ from atlas.messages import Localized, say
 from atlas.retrieval import Plan, Window
 
 _REPLY_TOKENS = 400
-# The plain search is always there, so a plan is not worth a long wait.
-_LONGEST_WAIT = 30.0
+# The plain search is always there, so a plan is not worth a long wait, unless the user has raised the timeout.
+_USUAL_WAIT = 30.0
 _GLOSSARY_TERMS = 150
 
 
@@ -40,7 +40,7 @@ def ask_for_plan(window: Window, editions: Sequence[Edition], endpoint: Endpoint
     started = time.perf_counter()
     system = (files(__package__) / "plan.txt").read_text(encoding="utf-8")
     body = endpoint.body(system, "".join(map(_described, editions)) + questions_of(window), _REPLY_TOKENS)
-    reply = Reply(endpoint, body, stop, deadline=min(endpoint.timeout, _LONGEST_WAIT))
+    reply = Reply(endpoint, body, stop, deadline=max(endpoint.timeout / 2, min(endpoint.timeout, _USUAL_WAIT)))
     is_empty = not Plan.parse(list(after_thinking(reply.lines()))).lines
     return PlanCall(
         request=body,

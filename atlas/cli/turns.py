@@ -100,7 +100,11 @@ def write_fragment(fragment: Fragment, marks: Sequence[Quote], label: str = "", 
 def write_receipt(turn: Turn) -> None:
     write(plain("Receipt", "bold underline"))
     for panel in receipt_panels(turn, "en"):
-        write(plain(f"{panel.title}:", "bold"))
+        title = plain(f"{panel.title}: ", "bold")
+        if all(isinstance(item, str) for item in panel.items):
+            write(*(title + plain(str(item)) for item in panel.items), "")
+            continue
+        write(title)
         for item in panel.items:
             if isinstance(item, Table):
                 write_table(item.headings, item.rows)
