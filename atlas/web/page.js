@@ -36,7 +36,7 @@ if (!window.atlasIsListening) {
 
   // On a phone the sidebar covers the page, so it gives way once it has been used to go somewhere.
   const closeSidebar = (from) => {
-    if (innerWidth >= 768 || !from.closest('[data-testid="stSidebar"][aria-expanded="true"]')) return;
+    if (innerWidth >= 768 || !from.closest('[data-testid="stSidebar"][data-collapsed="false"]')) return;
     document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
   };
 

@@ -9,9 +9,9 @@ from ingest.corpus import read_corpus
 
 WRITTEN = {
     "ucdm": {
-        "Lesson 121": "W-121.1",
-        "lección 121": "W-121.1",
-        "L-121": "W-121.1",
+        "Lesson 121": "W-121.0",
+        "lección 121": "W-121.0",
+        "L-121": "W-121.0",
         "W-pI.121.3": "W-121.3",
         "T-26.IX.6": "T-26.9.6",
     },

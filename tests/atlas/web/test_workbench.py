@@ -150,3 +150,15 @@ def test_no_page_is_wider_than_a_phone(page, served):
         expect(page.locator(content).first).to_be_visible()
         settle(page)
         page.wait_for_function("[...document.querySelectorAll('.stMain')].every(m => m.scrollWidth <= m.clientWidth)")
+
+
+def test_on_a_phone_the_sidebar_gives_way_to_the_page_chosen_in_it(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("/")
+    settle(page)
+    sidebar = page.get_by_test_id("stSidebar")
+    page.get_by_test_id("stExpandSidebarButton").click()
+    expect(sidebar).to_have_attribute("data-collapsed", "false")
+    sidebar.locator("a[href$='/library']").click()
+    expect(page.locator(".corpus").first).to_be_visible()
+    expect(sidebar).to_have_attribute("data-collapsed", "true")
