@@ -70,4 +70,4 @@ def test_every_link_between_pages_leads_to_a_heading():
             assert target.exists(), (path.name, file)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.MULTILINE)
-                assert anchor in [heading.replace(" ", "-") for heading in headings], (path.name, anchor)
+                assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings], (path, anchor)

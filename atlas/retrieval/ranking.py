@@ -23,6 +23,8 @@ _ALWAYS_READ = 6
 _CONTENDER_MARGIN = 5.0
 # A turn leaves out a passage whose score is less than this share of the first one's.
 _UNRELATED = 0.004
+# On the reranker's scale.
+_OFF_THE_SUBJECT = -3.0
 _DEEPEST = 1500
 
 
@@ -49,7 +51,12 @@ class Ranking:
     def related(self, count: int) -> list[Fragment]:
         """What a turn shows."""
         fragments = self.fragments(count) if self.confidence else []
-        return [fragment for fragment in fragments if fragment.score % 1 >= _UNRELATED * (fragments[0].score % 1)]
+        return [
+            fragment
+            for rank, fragment in enumerate(fragments)
+            if fragment.score % 1 >= _UNRELATED * (fragments[0].score % 1)
+            and (rank < _ALWAYS_READ or self.candidates is None or _is_on_the_subject(fragment))
+        ]
 
     def fragment(self, number: int) -> Fragment:
         return fragment_at(
@@ -114,6 +121,11 @@ def opened(query: Query, scope: Scope) -> Ranking:
     """A place that was asked for by name is shown from its start."""
     numbers = range(scope.size) if scope.passages is None else scope.passages
     return Ranking(query, scope, dict.fromkeys(numbers, 1.0), confidence="firm")
+
+
+def _is_on_the_subject(fragment: Fragment) -> bool:
+    """A short book runs out of related passages before a long answer is full, and its scores do not show where."""
+    return fragment.scores["keywords"] > 0 or fragment.scores.get("reranker", -np.inf) > _OFF_THE_SUBJECT
 
 
 def _quoted(candidates: Candidates) -> NDArray[np.bool_]:

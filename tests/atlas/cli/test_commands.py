@@ -100,7 +100,7 @@ def test_text_stays_text_in_the_terminal_and_in_an_export(with_model, model, cli
     inline = [
         token for block in MarkdownIt().parse(cli("transcript", "export", "c").stdout) for token in block.children or []
     ]
-    assert "".join(token.content for token in inline if token.type == "text").count(MARKUP) == 4
+    assert "".join(token.content for token in inline if token.type == "text").count(MARKUP) == 5
 
 
 def test_a_question_imports_no_torch(cli):
