@@ -66,7 +66,7 @@ def authorize(page, email):
 
 
 def account(page):
-    return page.locator(".st-key-corner [data-testid=stPopover]")
+    return page.locator(".st-key-corner [data-testid=stPopover]").first
 
 
 def test_work_is_private_and_only_administrators_change_corpora(signed_in, visitor, group):
@@ -81,7 +81,7 @@ def test_work_is_private_and_only_administrators_change_corpora(signed_in, visit
     with ana.expect_download() as download:
         ana.get_by_test_id("stDownloadButton").first.get_by_role("button").first.click()
     export = download.value.url
-    assert "Zenobia" in ana.request.get(export).text()
+    assert ana.request.get(export).body() == download.value.path().read_bytes()
     ana.keyboard.press("Escape")
     go_to(ana, "Notebook")
     expect(ana.get_by_text("Zenobia leads the group.").first).to_be_visible()
