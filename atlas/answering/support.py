@@ -17,8 +17,8 @@ from atlas.errors import AtlasError
 from atlas.messages import Localized, say
 from ingest.language import language_of
 
-# On the reranker's scale, where a faithful paraphrase is nearly always above zero.
-UNRELATED_BELOW = -3.0
+# On the reranker's scale. A faithful paraphrase is nearly always above zero, and a fair inference may be as low as -3.
+UNRELATED_BELOW = -4.0
 # These need not follow from their citations, so they must at least be about them.
 _NOT_ENTAILED = {"theme", "inference", "difference"}
 

@@ -48,15 +48,17 @@ def _grammar(alone: Query, leaning: Query) -> Signals:
     subjects = _subject_words(alone)
 
     def names(pattern: str) -> bool:
-        found = find(pattern, question)
-        return bool(found and content_words(question[found.start("word") :], language))
+        """An aspect is no subject: "the causes" are always of something else."""
+        rest = without(cues.asks_for_an_aspect, question)
+        found = find(pattern, rest)
+        return bool(found and content_words(rest[found.start("word") :], language))
 
     def stems(words: list[str]) -> set[str]:
         return {search_keys(word, language)[0] for word in words}
 
     return {
         "continues": bool(find(cues.continues, question)),
-        "points_back": bool(find(cues.points_back, question)),
+        "points_back": bool(find(cues.points_back, without(cues.empty_phrases, question))),
         "names_a_subject": names(cues.names_a_subject),
         "asks_what_it_is": names(cues.asks_what_it_is),
         "asks_for_an_aspect": bool(find(cues.asks_for_an_aspect, question)),
