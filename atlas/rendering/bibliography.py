@@ -70,10 +70,9 @@ def references(handout: Handout) -> list[str]:
     lines = []
     for record in _records(handout):
         source = record.book.source
-        opening = " ".join(
-            filter(None, ["; ".join(map(str, record.authors)), f"({source.year})" if source.year else ""])
-        )
-        parts = [opening, record.book.title, source.edition, source.publisher]
+        # The title takes the place of an author who is not named.
+        opening, *rest = filter(None, ["; ".join(map(str, record.authors)), record.book.title])
+        parts = [f"{opening} ({source.year})" if source.year else opening, *rest, source.edition, source.publisher]
         lines.append(" ".join(f"{part.removesuffix('.')}." for part in parts if part))
     return sorted(lines, key=fold_accents)
 
