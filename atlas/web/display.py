@@ -78,16 +78,20 @@ def as_label(text: str) -> str:
 
 def scroll_to(selector: str, *, last: bool = False) -> None:
     """An answer or a quote is read from its top, which may be far down the page."""
-    # The comment makes each one a new element, which the browser then runs.
-    run_script(f"atlasScrollTo({json.dumps(selector)}, {-1 if last else 0}) // {time.monotonic()}")
+    _call("atlasScrollTo", selector, -1 if last else 0)
 
 
 def arrive(selector: str | None, *, last: bool = False, or_where_left: bool = False) -> None:
     """Scroll there if the address is new. After Back or a reload, the page goes to where it was left instead."""
     if visit().address != (address := (st.context.url, st.query_params.to_dict())):
         visit().address = address
-        arguments = json.dumps([selector, -1 if last else 0, or_where_left])
-        run_script(f"atlasArrive(...{arguments}) // {time.monotonic()}")
+        _call("atlasArrive", selector, -1 if last else 0, or_where_left)
+
+
+def _call(function: str, *arguments: object) -> None:
+    """One of page.js, which the browser may not have run yet. The comment makes each call a new element."""
+    call = f"window.{function} ? {function}(...{json.dumps(arguments)}) : setTimeout(call, 50)"
+    run_script(f"(function call() {{ {call} }})() // {time.monotonic()}")
 
 
 def run_script(script: str) -> None:
