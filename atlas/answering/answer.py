@@ -133,8 +133,10 @@ def _read_lines(
             if controls.stop.is_set() or number == _MOST_LINES:
                 reply.failure = say("failure.stopped" if controls.stop.is_set() else "failure.too_large")
                 break
-            abstained |= says_no_evidence(line)
-            for checked in [] if says_no_evidence(line) else check(line):
+            if says_no_evidence(line):
+                abstained = True
+                continue
+            for checked in check(line):
                 if isinstance(checked, Withheld):
                     result.withheld.append(checked)
                 else:

@@ -31,9 +31,9 @@ class Entailment:
 
     def fault(self, operation: Operation, text: str, premises: Sequence[str]) -> Fault | None:
         """`premises` has what is cited from each corpus."""
-        claim = claim_of(text, self.names)
         if operation in {"quote", "theme"}:  # A theme is a label, and asserts nothing.
             return None
+        claim = claim_of(text, self.names)
         if operation == "difference":
             sides = [claim_of(side, self.names) for side in sides_of(claim.text)]
             holds = (

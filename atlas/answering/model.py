@@ -6,13 +6,13 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
+from atlas.answering.controls import POLL_SECONDS
 from atlas.answering.endpoint import Endpoint
 from atlas.messages import Localized, say
 
 _STOP_CAUSES = {"refusal": "refusal", "max_tokens": "too_long", "model_context_window_exceeded": "too_long"}
 _COMPLETE = {"end_turn", "stop_sequence"}
 _MOST_CHARACTERS = 100_000
-POLL_SECONDS = 0.1
 
 
 class Reply:

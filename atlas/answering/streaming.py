@@ -13,11 +13,11 @@ from typing import Any
 import anthropic
 import httpx2
 
+from atlas.answering.controls import POLL_SECONDS
 from atlas.answering.endpoint import Endpoint
 from atlas.messages import Localized, say
 
 _MOST_BYTES = 8_000_000
-_POLL_SECONDS = 0.1
 # By the error's type, which an error in mid-stream has too, or else by the status.
 _CAUSES = {
     **dict.fromkeys(("authentication_error", 401), "key"),
@@ -60,7 +60,7 @@ def call(
     async def watched() -> Localized | None:
         task = asyncio.create_task(_call(endpoint, body, deadline, receive))
         while not (task.done() or abandoned.is_set()):
-            await asyncio.wait([task], timeout=_POLL_SECONDS)
+            await asyncio.wait([task], timeout=POLL_SECONDS)
         task.cancel()
         with suppress(asyncio.CancelledError):
             return await task

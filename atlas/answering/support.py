@@ -8,9 +8,8 @@ from threading import Thread
 
 from text_to_num import alpha2digit
 
-from atlas.answering.controls import Controls
+from atlas.answering.controls import POLL_SECONDS, Controls
 from atlas.answering.entailment import Entailment
-from atlas.answering.model import POLL_SECONDS
 from atlas.answering.statements import Statement, Withheld
 from atlas.encoders import Checker, Encoders, Reranker
 from atlas.errors import AtlasError

@@ -4,6 +4,7 @@ import numpy as np
 
 from atlas.retrieval.candidates import Searcher
 from atlas.retrieval.features import COSINE_SCALE
+from atlas.retrieval.judging import USUAL_COSINE
 from atlas.retrieval.query_terms import unknown_share
 from atlas.retrieval.questions import Query
 from atlas.retrieval.questions.grammar import find, grammar_of, without
@@ -46,10 +47,10 @@ def _is_named(query: Query) -> bool:
 def _grammar(alone: Query, leaning: Query) -> Signals:
     question, language, cues = alone.question, alone.language, grammar_of(alone.language).cues
     subjects = _subject_words(alone)
+    # An aspect is no subject: "the causes" are always of something else.
+    rest = without(cues.asks_for_an_aspect, question)
 
     def names(pattern: str) -> bool:
-        """An aspect is no subject: "the causes" are always of something else."""
-        rest = without(cues.asks_for_an_aspect, question)
         found = find(pattern, rest)
         return bool(found and content_words(rest[found.start("word") :], language))
 
@@ -81,7 +82,7 @@ def _evidence(alone: Query, leaning: Query, searcher: Searcher) -> Signals:
     if own.vector is not None:
         kept = float((searcher.scope.edition.vectors.of_all(nearby) @ own.vector).max()) - own_cosines[0]
     return {
-        "cosine": COSINE_SCALE * (own_cosines[0] - 0.7) if own.nearest else 0.0,
+        "cosine": COSINE_SCALE * (own_cosines[0] - USUAL_COSINE) if own.nearest else 0.0,
         "cosine_nearby": max(-3.0, COSINE_SCALE * kept),
         "unknown_words": unknown_share(own.keywords),
         "coverage": float(own.match.coverage.max()),

@@ -17,7 +17,7 @@ Confidence = Literal["firm", "doubtful"]
 _LEADING = 5
 # Below this size a corpus is judged as if it had it, or a short file would answer too readily.
 _SMALLEST_CORPUS = 100
-_USUAL_COSINE = 0.7
+USUAL_COSINE = 0.7
 _KNOWN = 0.9
 _SAME_QUESTION = 0.88
 
@@ -73,8 +73,8 @@ def question_signals(
     }
     if whole.nearest and info.embedder == DEFAULT_EMBEDDER:
         signals |= {
-            "cosine": COSINE_SCALE * (candidates.cosines(whole)[leading].max() - _USUAL_COSINE),
-            "heading_cosine": COSINE_SCALE * (own.headings.max() - _USUAL_COSINE),
-            "own_cosine": COSINE_SCALE * (candidates.cosines(own)[leading].max() - _USUAL_COSINE),
+            "cosine": COSINE_SCALE * (candidates.cosines(whole)[leading].max() - USUAL_COSINE),
+            "heading_cosine": COSINE_SCALE * (own.headings.max() - USUAL_COSINE),
+            "own_cosine": COSINE_SCALE * (candidates.cosines(own)[leading].max() - USUAL_COSINE),
         }
     return {name: float(value) for name, value in signals.items()}
