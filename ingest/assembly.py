@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from ingest.canonical import SOFT_HYPHEN, canonical
+from ingest.canonical import canonical
 from ingest.documents import Document, Place
 from ingest.drafts import Draft, Line, Page
 from ingest.hyphenation import Spelling
@@ -63,7 +63,7 @@ def _join_lines(lines: list[Line], spelling: Spelling) -> list[_Run]:
     for (line, text), (_, following) in pairwise([*inked, (Line(""), "")]):
         if following and not line.wrapped:
             text += "\n"
-        elif following and not line.text.rstrip().endswith(SOFT_HYPHEN):
+        elif following and not line.ends_in_mid_word:
             text = spelling.join(text, following)
         pieces.append(_Run(text, line.page))
     pages = groupby(pieces, key=lambda piece: piece.page)

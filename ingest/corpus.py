@@ -76,7 +76,7 @@ def read_corpus(
     zipped = _only(list(found.manifests))
     manifest = stated or (found.manifests[zipped] if zipped else Manifest())
     language = language or manifest.language
-    if language and not re.fullmatch(r"[a-zA-Z]{2}([-_][a-zA-Z]+)?", language):
+    if language and not re.fullmatch(r"[a-zA-Z]{2}([-_][a-zA-Z0-9]+)*", language):
         raise IngestError(say("corpus.language", language=language))
     language = language and language[:2].lower()
 
@@ -162,6 +162,6 @@ def _sample(drafts: list[Draft]) -> str:
     return " ".join(canonical(line[:200]) for line in lines[:: len(lines) // _SAMPLED_LINES + 1])
 
 
-def _repeated(uses: Counter[str]) -> str:
+def _repeated(uses: Counter[str]) -> Localized | str:
     names = [name for name, count in uses.items() if count > 1]
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
+    return say("corpus.and_more", names=", ".join(names[:5]), count=len(names) - 5) if names[5:] else ", ".join(names)

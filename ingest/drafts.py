@@ -2,10 +2,11 @@
 
 import codecs
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ingest import limits
+from ingest.canonical import SOFT_HYPHEN
 from ingest.errors import IngestError
 from ingest.messages import Localized, say
 from ingest.progress import Progress, unreported
@@ -97,6 +98,14 @@ class Line:
     text: str
     wrapped: bool = True
     page: Page | None = None
+
+    @property
+    def ends_in_mid_word(self) -> bool:
+        return self.text.rstrip().endswith(SOFT_HYPHEN)
+
+    def ending_as(self, text: str) -> "Line":
+        """With canonical text in its place, which has lost the soft hyphen that joins it to the next line."""
+        return replace(self, text=text + SOFT_HYPHEN * self.ends_in_mid_word)
 
 
 @dataclass(frozen=True, slots=True)

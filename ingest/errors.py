@@ -11,11 +11,10 @@ class IngestError(WordedError):
 
 
 class UnreadableFilesError(IngestError):
-    """Some files cannot be read and others can, so that `skip_unreadable` would succeed. `faults` has one a file."""
+    """Some files cannot be read and others can, so that `skip_unreadable` would succeed."""
 
     def __init__(self, faults: Sequence[Localized]) -> None:
         super().__init__(say("files.unreadable", faults=one_a_line(faults)))
-        self.faults = list(faults)
 
 
 def one_a_line(messages: Sequence[Localized]) -> Localized:

@@ -1,6 +1,7 @@
-"""Decides whether a hyphen at the end of a line belongs to the word."""
+"""Decides how a wrapped line joins the next: whether its hyphen belongs to the word, and whether a space follows."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -15,6 +16,7 @@ _VERY_COMMON = 4.5  # Above every suffix that is no word, such as "ing".
 _SHORTEST_HALF = 3
 _A_WORD = 2.0  # Rarer ones, such as "wellknown", are mostly this very mistake.
 _UNSPACED = re.compile(f"[{UNSPACED}\u3001-\u3011\uff01-\uff1f]{{2}}")
+_CLOSED_UP = re.compile(r"\w([—–/])( ?)\w")
 _CONJUNCTION = re.compile(r"(and|or|y|o) ")
 
 
@@ -22,7 +24,7 @@ class Spelling:
     """Judges by the document's own usage first, and then by the language's."""
 
     def __init__(self, lines: Iterable[str], language: str) -> None:
-        self._lines = lines
+        self._lines = list(lines)
         self._language = language
 
     @cached_property
@@ -30,9 +32,15 @@ class Spelling:
         spellings = {spelling for line in self._lines for spelling in line.split()}
         return {word for spelling in spellings for word in _WORD.findall(canonical(spelling).lower())}
 
+    @cached_property
+    def _after_marks(self) -> Counter[tuple[str, str]]:
+        return Counter(found for line in self._lines for found in _CLOSED_UP.findall(line))
+
     def join(self, text: str, line: str) -> str:
         """`text` with the ending it needs for the wrapped `line` to follow at once."""
         if _UNSPACED.fullmatch(text[-1:] + line[:1]):
+            return text
+        if _CLOSED_UP.fullmatch(text[-2:] + line[:1]) and self._closes_up(text[-1]):
             return text
         if not text.endswith(("-", "\u2010")):
             return text + " "
@@ -42,6 +50,11 @@ class Spelling:
         if _CONJUNCTION.match(line) and not word_frequency(broken[1] + rest[0], self._language):
             return text + " "  # first- or second-class
         return text if self._is_compound(broken[1], rest[0]) else text[:-1]
+
+    def _closes_up(self, mark: str) -> bool:
+        """Whether no space follows that dash or slash. Spanish has one after the dash that ends an aside."""
+        closed, spaced = self._after_marks[mark, ""], self._after_marks[mark, " "]
+        return closed > spaced or (closed == spaced and (mark != "—" or self._language == "en"))
 
     def _is_compound(self, before: str, after: str) -> bool:
         """Either side may have hyphens of its own, as in face-to-face."""

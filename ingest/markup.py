@@ -44,7 +44,7 @@ def decode_html(file: SourceFile) -> str:
 
 def parse_html(text: str, file: SourceFile) -> Element:
     """XHTML too, since much that is so named is not well formed."""
-    text = _DECLARATIONS.sub("", with_open_comment_shown(text))
+    text = _DECLARATIONS.sub("", _with_open_comment_shown(text))
     text = _PAGE_END.sub("", _CDATA.sub(lambda match: escape(match[1]), text))
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
@@ -53,7 +53,17 @@ def parse_html(text: str, file: SourceFile) -> Element:
     return etree.Element("html") if root is None else root
 
 
-def with_open_comment_shown(text: str) -> str:
+def roles(element: Element) -> set[str]:
+    """ARIA's and EPUB's, which mostly share their names."""
+    stated = f"{element.get('role', '')} {element.get('epub:type', '')}"
+    return {role.removeprefix("doc-") for role in stated.split()}
+
+
+def text_of(element: Element) -> str:
+    return " ".join("".join(element.itertext()).split())
+
+
+def _with_open_comment_shown(text: str) -> str:
     """A comment that is never closed would hide all that follows it."""
     closed, end, rest = text.rpartition("-->")
     return closed + end + rest.replace("<!--", "&lt;!--")

@@ -17,7 +17,6 @@ from ingest.language import fold_accents
 from ingest.messages import say
 from ingest.ocr.hocr import Scan
 from ingest.ocr.tesseract import TesseractMissingError
-from ingest.paths import shown
 from ingest.readers.pdf.pdfium import Box, Pdf, opened
 from ingest.readers.pdf.scans import Scanner, adds_to, is_scanned
 
@@ -26,7 +25,7 @@ _SHORTEST_STRETCH = 16  # In letters. Shorter ones are shared by chance.
 
 
 def page_image(
-    pdf: bytes | Path,
+    pdf: bytes,
     sheet: int,
     quoted: str,
     password: str | None = None,
@@ -39,15 +38,10 @@ def page_image(
 
     A scanned page is marked from `ocr_cache`, or else is recognised again; without Tesseract it comes unmarked.
     """
-    path = shown(pdf.name) if isinstance(pdf, Path) else "PDF"
-    try:
-        data = pdf.read_bytes() if isinstance(pdf, Path) else pdf
-    except OSError as error:
-        raise IngestError(say("file.unreadable", path=path, cause=error.strerror)) from error
-    with opened(SourceFile(path, path, data, password=password)) as document:
+    with opened(SourceFile("PDF", "PDF", pdf, password=password)) as document:
         if not 1 <= sheet <= document.sheets:
-            raise IngestError(say("pdf.no_sheet", path=path, sheet=sheet, sheets=document.sheets))
-        pieces = _pieces(document, sheet, Scanner(document, data, OcrOptions(language=language, cache=ocr_cache)))
+            raise IngestError(say("pdf.no_sheet", path="PDF", sheet=sheet, sheets=document.sheets))
+        pieces = _pieces(document, sheet, Scanner(document, pdf, OcrOptions(language=language, cache=ocr_cache)))
         image, _ = document.image(sheet, dpi)
     marks = Image.new("RGB", image.size, "white")
     pen = ImageDraw.Draw(marks)

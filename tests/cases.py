@@ -70,7 +70,7 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
-def make_epub(pages, *, contents=(), members=None):
+def make_epub(pages, *, contents=(), members=None, guide=""):
     """`pages` maps file names to bodies, in reading order. `contents` holds (link, title)."""
     items = "".join(f'<item id="p{n}" href="{quote(name)}"/>' for n, name in enumerate(pages))
     spine = "".join(f'<itemref idref="p{n}"/>' for n in range(len(pages)))
@@ -83,7 +83,7 @@ def make_epub(pages, *, contents=(), members=None):
             "META-INF/container.xml": '<container><rootfiles><rootfile full-path="OPS/a.opf"/></rootfiles></container>',
             "OPS/a.opf": '<package xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>El huerto</dc:title>'
             f'<manifest>{items}<item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/></manifest>'
-            f"<spine>{spine}</spine></package>",
+            f"<spine>{spine}</spine>{guide}</package>",
             "OPS/toc.ncx": f"<ncx><navMap>{points}</navMap></ncx>",
             **{
                 f"OPS/{name}": f"<html><head><title/></head><body>{pages[name]}</body></html>" for name in sorted(pages)

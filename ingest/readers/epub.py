@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from ingest.canonical import canonical
 from ingest.drafts import Draft, SourceFile
 from ingest.errors import IngestError
-from ingest.markup import Element, decode_html, html_warnings, parse_html, parse_xml
+from ingest.language import SENTENCE_END
+from ingest.markup import Element, decode_html, html_warnings, parse_html, parse_xml, roles, text_of
 from ingest.messages import say
 from ingest.readers.html.layout import page_parts
-from ingest.readers.html.notes import roles, words
 from ingest.readers.sections import Part, sectioned
 from ingest.zips import Zip
 
@@ -42,17 +42,18 @@ def read_epub(file: SourceFile) -> list[Draft]:
     _refuse_drm(book, file, names)
 
     guide = (link.get("href") for link in package.iterfind(".//{*}reference[@type='toc'][@href]"))
-    # A book in a single page has its contents in that page too.
-    contents = {_target(location, link) for link in guide if "#" not in link and len(names) > 1}
+    contents = {_target(location, link) for link in guide}
     pages: dict[str, list[Part]] = {}
     warnings, pictures = [], []
-    for name in (name for name in names if name not in contents):
+    for name in names:
         if name not in book:
             warnings.append(say("epub.missing_page", path=file.path, name=name))
             continue
         page = book.named(name)
         text = "<img>" if name.lower().endswith((".jpg", ".jpeg", ".png", ".gif")) else decode_html(page)
         root = parse_html(text, page)
+        if name in contents and _is_only_contents(root):
+            continue
         warnings += html_warnings(text, page)
         pages[name] = page_parts(root)
         if not pages[name] and root.xpath("//img | //svg"):
@@ -65,14 +66,20 @@ def read_epub(file: SourceFile) -> list[Draft]:
     return [Draft(file.name, sectioned(parts), _title(package), warnings)]
 
 
+def _is_only_contents(page: Element) -> bool:
+    """The same page may go on to a preface, or to the whole book."""
+    unlinked = (text_of(paragraph) for paragraph in page.xpath("//p[not(.//a[@href])] | //div[not(*)]"))
+    return not any(SENTENCE_END.search(text) and not text.isupper() for text in unlinked)
+
+
 def _title(package: Element) -> str:
     """A book may list its subtitle, its series or a motto before its main title."""
     kinds = {
-        meta.get("refines", "").lstrip("#"): words(meta)
+        meta.get("refines", "").lstrip("#"): text_of(meta)
         for meta in package.iterfind(".//{*}meta[@property='title-type']")
     }
     titles = [
-        (kinds.get(title.get("id"), ""), words(title)) for title in package.iterfind(".//{*}title") if words(title)
+        (kinds.get(title.get("id"), ""), text_of(title)) for title in package.iterfind(".//{*}title") if text_of(title)
     ]
     return min(titles, key=lambda title: (title[0] != "main", bool(title[0])), default=("", ""))[1]
 
@@ -109,7 +116,7 @@ def _contents(book: Zip, location: str, items: list[Element]) -> Iterator[_Entry
         links.append((point.find("navlabel"), point.find("content").get("src"), "navpoint"))
     for label, link, nesting in links:
         depth = sum(1 for _ in label.iterancestors(nesting)) or 1
-        yield _Entry(words(label), depth, _target(name, link), unquote(link.partition("#")[2]))
+        yield _Entry(text_of(label), depth, _target(name, link), unquote(link.partition("#")[2]))
 
 
 def _with_headings(pages: dict[str, list[Part]], contents: list[_Entry]) -> list[Part]:

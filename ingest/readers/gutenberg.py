@@ -92,7 +92,9 @@ def _level(group: _Group) -> int:
     if len(group.text) > _HEADING_CHARACTERS or sum(bool(_numbered_level(line.strip())) for line in group.lines) > 1:
         return 0
     if level := _numbered_level(group.lines[0].strip()):
-        return level if group.blank_before > 1 or (_is_only_a_number(group) and group.text[0].isalpha()) else 0
+        # With no room around it, only its capitals tell "Act One" from "Act now."
+        is_plain = _is_only_a_number(group) and group.text[0].isalpha() and not group.text.split()[-1].islower()
+        return level if group.blank_before > 1 or is_plain else 0
     return _CHAPTER if group.blank_before >= _BEFORE_A_CHAPTER and _is_title(group) else 0
 
 

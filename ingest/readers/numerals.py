@@ -2,7 +2,8 @@
 
 import re
 
-EXPONENT = re.compile(r"[-−+]?\d+")
+# An exponent, or the calls of one or more notes.
+RAISED_NUMBERS = re.compile(r"[-−+]?\d+(?:[,–-] ?\d+)*")
 SUPERSCRIPT = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 _ROMAN_DIGITS = ("", "a", "aa", "aaa", "ab", "b", "ba", "baa", "baaa", "ac")

@@ -11,8 +11,8 @@ from ingest.drafts import CELL_SEPARATOR, STRUCK_MARK, Draft, SourceFile
 from ingest.errors import IngestError
 from ingest.markup import Element, parse_xml
 from ingest.messages import say
-from ingest.readers.numerals import EXPONENT, numeral, raised
-from ingest.readers.sections import Part, sectioned
+from ingest.readers.numerals import RAISED_NUMBERS, numeral, raised
+from ingest.readers.sections import Part, only_headline, sectioned
 from ingest.zips import Zip
 
 _MANIFEST = "META-INF/manifest.xml"
@@ -38,9 +38,8 @@ def read_odt(file: SourceFile) -> list[Draft]:
     body = _Body(_Styles([*others, content]))
     parts = list(body.parts(text))
     if not parts and text.find(".//{*}image") is not None:
-        raise IngestError(say("docx.pictures", path=file.path))
-    headlines = [part.text for part in parts if part.level == 1]
-    titles = [*body.titles, *(root.findtext("{*}meta/{*}title") for root in others), *headlines[: len(headlines) == 1]]
+        raise IngestError(say("file.pictures", path=file.path))
+    titles = [*body.titles, *(root.findtext("{*}meta/{*}title") for root in others), only_headline(parts)]
     warnings = [] if text.find(".//{*}object") is None else [say("odt.objects", path=file.path)]
     return [Draft(file.name, sectioned(parts), next(filter(None, titles), ""), warnings)]
 
@@ -141,7 +140,7 @@ class _Body:
 
     def _styled(self, span: Element, text: str, *, is_mid_line: bool) -> str:
         position = self.styles.of(span, "text-position")
-        if EXPONENT.fullmatch(text.strip()) and position and not position.startswith(("sub", "-", "0")):
+        if RAISED_NUMBERS.fullmatch(text.strip()) and position and not position.startswith(("sub", "-", "0")):
             return text.replace(text.strip(), raised(text.strip(), is_mid_line=is_mid_line))
         is_struck = text.strip() and self.styles.of(span, "text-line-through-style") not in {"", "none"}
         return f"{STRUCK_MARK}{text}{STRUCK_MARK}" if is_struck else text

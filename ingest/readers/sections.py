@@ -33,3 +33,9 @@ def sectioned(parts: Sequence[Part]) -> list[Block]:
             lines = [Line(text, part.wrapped) for text in part.lines]
             blocks.append(Block(lines, SECTION_SEPARATOR.join(headings.values())))
     return blocks
+
+
+def only_headline(parts: Sequence[Part]) -> str:
+    """A text's one top heading is its title. With several, they are its chapters'."""
+    headlines = [part.text for part in parts if part.level == 1]
+    return headlines[0] if len(headlines) == 1 else ""

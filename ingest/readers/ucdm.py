@@ -63,8 +63,8 @@ def _locate(file: SourceFile) -> tuple[tuple[int, float], str]:
 
 def _read_piece(file: SourceFile, name: str) -> Draft:
     # Asterisks are only ever emphasis here, and some are unbalanced and would show.
-    fields, blocks = parse_markdown(_NAVIGATION.sub("", file.text()).replace("*", ""))
-    _, (title,) = parse_markdown(fields["title"])
+    fields, blocks = parse_markdown(_NAVIGATION.sub("", file.text()).replace("*", ""), file)
+    _, (title,) = parse_markdown(fields["title"], file)
     numbered = [
         replace(block, lines=list(map(_spaced, block.lines)), ref=f"{name}.{number}")
         for number, block in enumerate(blocks, 1)

@@ -24,10 +24,9 @@ _OPENING = re.compile(
     r"\[?(?P<verse>[1-9]\d{0,2})(?:(?P<list>[.)]) |\]? |(?=[^\W\da-zà-ÿºª]|[¿¡«“]))|(?P<raised>[⁰¹²³⁴-⁹]+) ?"
 )
 _RUN_IN = re.compile(r"""(?<=[.,;:!?»”’)]) (?=(\d{1,3}) ?[^\W\d]|(\d{1,3}) ?[¿¡«“"])|(?<= )(?=([⁰¹²³⁴-⁹]+))""")
-_RUN_IN_REFERENCE = re.compile(r"(?:^|(?<= ))(\d{1,3}):(\d{1,3})(?= |$)")
 _LOWERED = {raised: plain for plain, raised in SUPERSCRIPT.items()}
 _ENDS_A_CLAUSE = re.compile(r"""[.,;:!]["'”’»)]*$""")
-_FEWEST_VERSES, _WORDS_A_VERSE = 3, 6
+_FEWEST_VERSES, _WORDS_A_VERSE, _LONGEST_STEP = 3, 6, 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +45,11 @@ def chapter_heading(text: str) -> Chapter | None:
 
 
 def with_chapter_numbers(draft: Draft) -> list[Block]:
-    """None if what is numbered reads as the items of lists: short, unpunctuated, or questions."""
+    """Empty if what is numbered reads as the items of lists: short, unpunctuated, or questions."""
     if not any(line.text.lstrip("[ ").startswith(("1", "¹")) for block in draft.blocks for line in block.lines):
         return []
-    count = _Count(chapter_heading(canonical(PurePosixPath(draft.name).name)))
-    blocks = [part for block in draft.blocks for part in count.read(block)]
+    count, ahead = _Count(chapter_heading(canonical(PurePosixPath(draft.name).name))), _numbers_ahead(draft)
+    blocks = [part for block in draft.blocks for part in count.read(block, [ahead.pop() for _ in block.lines])]
     verses = count.verses
     if len(verses) < _FEWEST_VERSES:
         return []
@@ -60,6 +59,15 @@ def with_chapter_numbers(draft: Draft) -> list[Block]:
         if not count.has_headings or clauses < 0.6 * len(verses) or words < _WORDS_A_VERSE * len(verses):
             return []
     return blocks
+
+
+def _numbers_ahead(draft: Draft) -> list[int]:
+    """For each line, from the last to the first, the number that opens the next numbered line, or 0."""
+    ahead = [0]
+    for line in reversed([line for block in draft.blocks for line in block.lines][1:]):
+        found = _OPENING.match(line.text.lstrip())
+        ahead.append(_value(found) if found else ahead[-1])
+    return ahead
 
 
 @dataclass(slots=True)
@@ -73,7 +81,7 @@ class _Count:
     listed: int = 0
     has_headings: bool = False
 
-    def read(self, block: Block) -> Iterator[Block]:
+    def read(self, block: Block, numbers_ahead: list[int]) -> Iterator[Block]:
         path = block.section.split(SECTION_SEPARATOR)
         depth = max((depth for depth, heading in enumerate(path, 1) if chapter_heading(heading)), default=0)
         if tuple(path[:depth]) != self.heading:
@@ -83,18 +91,18 @@ class _Count:
             yield block
             return
         lines: list[Line] = []
-        for line in block.lines:
+        for line, ahead in zip(block.lines, numbers_ahead, strict=True):
             text = canonical(line.text)
-            if (chapter := chapter_heading(text)) and not (self._verse(text) or self._is_mid_sentence(lines)):
+            if (chapter := chapter_heading(text)) and not (self._verse(text, ahead) or self._is_mid_sentence(lines)):
                 self._begin(chapter)
                 names_a_book = chapter.number == 1 and lines and _BOOK_ALONE.fullmatch(lines[-1].text.strip())
                 cut = len(lines) - bool(names_a_book)
                 yield from (Block(part, block.section) for part in (lines[:cut], lines[cut:], [line]) if part)
                 lines = []
+            elif pieces := self._numbered(text, ahead, in_a_verse=bool(lines)):
+                lines += [*(replace(line, text=piece) for piece in pieces[:-1]), line.ending_as(pieces[-1])]
             else:
-                lines += [
-                    Line(piece, line.wrapped, line.page) for piece in self._numbered(text, in_a_verse=bool(lines))
-                ] or [line]
+                lines.append(line)
         if lines:
             yield Block(lines, block.section)
 
@@ -105,23 +113,26 @@ class _Count:
     def _is_mid_sentence(self, lines: list[Line]) -> bool:
         return bool(self.last and lines) and lines[-1].text.rstrip()[-1:].islower() and len(lines[-1].text.split()) > 4
 
-    def _verse(self, text: str) -> re.Match[str] | None:
-        """Editions leave a verse out now and then."""
-        found = _OPENING.match(text) if self.chapter else None
-        return found if found and _value(found) - self.last in ((1, 2) if self.last else (1,)) else None
+    def _verse(self, text: str, ahead: int) -> re.Match[str] | None:
+        """Editions leave a verse out now and then. Several are believed missing if the count goes on from there."""
+        if not (self.chapter and (found := _OPENING.match(text))):
+            return None
+        longest = 1 if not self.last else _LONGEST_STEP if ahead == _value(found) + 1 else 2
+        return found if 0 < _value(found) - self.last <= longest else None
 
-    def _numbered(self, text: str, *, in_a_verse: bool) -> list[str]:
+    def _numbered(self, text: str, ahead: int, *, in_a_verse: bool) -> list[str]:
         pieces = []
         while self.chapter and text:
             label = ""
-            if found := self._verse(text):
+            if found := self._verse(text, ahead):
                 self.last, text = _value(found), text[found.end() :]
                 self.listed += bool(found["list"])
                 self.verses.append([])
                 label = f"{self.chapter.book} {self.chapter.number}:{self.last} ".lstrip()
             elif not (self.last and in_a_verse):
                 break
-            following = (found for found in _RUN_IN.finditer(text) if _value(found) == self.last + 1)
+            # If the next verse opens a line of its own, its number in this one counts something else.
+            following = (found for found in _RUN_IN.finditer(text) if _value(found) == self.last + 1 != ahead)
             cut = next((found.end() for found in following), len(text))
             self.verses[-1].append(text[:cut].strip())
             pieces.append(label + text[:cut])
@@ -131,22 +142,3 @@ class _Count:
 
 def _value(found: re.Match[str]) -> int:
     return int(next(filter(None, found.groups())).translate(_LOWERED)[:4])
-
-
-def with_run_in_verses_apart(blocks: list[Block]) -> list[Block]:
-    """Some editions let `1:3` follow the end of `1:2` on the same line."""
-    last = (0, 0)
-    parted = []
-    for block in blocks:
-        lines = []
-        for line in block.lines:
-            start = 0
-            for found in _RUN_IN_REFERENCE.finditer(line.text):
-                verse = int(found[1]), int(found[2])
-                if found.start() and verse == (last[0], last[1] + 1) and not line.text[found.start() - 2].isalpha():
-                    lines.append(replace(line, text=line.text[start : found.start()]))
-                    start = found.start()
-                last = verse if found.start() == start else last
-            lines.append(replace(line, text=line.text[start:]) if start else line)
-        parted.append(Block(lines, block.section))
-    return parted

@@ -13,8 +13,8 @@ from ingest.drafts import Block, Draft
 from ingest.errors import IngestError
 from ingest.messages import say
 from ingest.references.books import VERSE, with_book_names
-from ingest.references.chapters import with_chapter_numbers, with_run_in_verses_apart
-from ingest.references.splitting import Opening, is_next, numbers, split_at_references
+from ingest.references.chapters import with_chapter_numbers
+from ingest.references.splitting import Opening, is_next, numbers, split_at_references, with_run_in_verses_apart
 
 # 1:0.1 is paper, section and paragraph; the page of the first printing may stand in brackets on either side.
 _PAGE = r"\(\d{1,4}[.:]\d{1,2}\)"
@@ -59,7 +59,7 @@ def _detected(draft: Draft) -> Draft:
 
 
 def _numbered(whole: list[Block], form: re.Pattern[str], share: float, certain: int | None = _CERTAIN) -> list[Block]:
-    """None unless the numbers count up and hold that share of the text, which those of a list or a citation do not."""
+    """Empty unless the numbers count up and hold that share of the text, as those of a list or a citation do not."""
     blocks = split_at_references(whole, lambda text: _opening(form.match(text)))
     refs = [block.ref for block in blocks if block.ref]
     in_step = sum(is_next(before, ref) or numbers(ref)[-1] == 1 for before, ref in pairwise(refs))

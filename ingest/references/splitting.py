@@ -9,6 +9,7 @@ from ingest.drafts import Block
 from ingest.language import SENTENCE_END
 
 _HEADING_LINES = 2
+_RUN_IN_REFERENCE = re.compile(r"(?:^|(?<= ))(\d{1,3}):(\d{1,3})(?= |$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ def _split(block: Block, opening: Callable[[str], Opening | None]) -> Iterator[B
             current.lines.append(line)
             continue
         yield from [current] if follows else _with_heading_apart(current)
-        current = Block([replace(line, text=rest)], block.section, found.ref)
+        current = Block([line.ending_as(rest)], block.section, found.ref)
     yield current
 
 
@@ -77,3 +78,22 @@ def _with_heading_apart(block: Block) -> list[Block]:
     if not 0 < len(heading) <= _HEADING_LINES or not all(line.text.rstrip()[-1:].isalnum() for line in heading):
         return [block]
     return [replace(block, lines=block.lines[: ends[-1]]), Block(heading, block.section)]
+
+
+def with_run_in_verses_apart(blocks: list[Block]) -> list[Block]:
+    """Some editions let `1:3` follow the end of `1:2` on the same line."""
+    last = (0, 0)
+    parted = []
+    for block in blocks:
+        lines = []
+        for line in block.lines:
+            start = 0
+            for found in _RUN_IN_REFERENCE.finditer(line.text):
+                verse = int(found[1]), int(found[2])
+                if found.start() and verse == (last[0], last[1] + 1) and not line.text[found.start() - 2].isalpha():
+                    lines.append(replace(line, text=line.text[start : found.start()]))
+                    start = found.start()
+                last = verse if found.start() == start else last
+            lines.append(replace(line, text=line.text[start:]) if start else line)
+        parted.append(Block(lines, block.section))
+    return parted

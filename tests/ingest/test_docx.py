@@ -110,3 +110,8 @@ def test_an_inserted_file_is_read_in_its_place_or_named(read_file):
     corpus = read_file("a.docx", make_docx(body, styles=STYLES, members=members))
     assert sections(corpus) == [("Uno", "Año."), ("Uno", "Fin.")]
     assert "a.docx has an inserted part, word/b.bin" in corpus.warnings[0].en
+
+
+def test_a_word_struck_twice_is_marked_as_struck(read_file):
+    body = word_paragraph("Vino ", more='<w:r><w:rPr><w:strike w:val="0"/><w:dstrike/></w:rPr><w:t>no</w:t></w:r>')
+    assert read_file("a.docx", make_docx(body)).documents[0].text == "Vino ~~no~~"

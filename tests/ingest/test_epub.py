@@ -72,3 +72,11 @@ def test_a_book_is_named_by_its_main_title(read_file):
     assert (
         read_file("a.epub", make_epub({"a.html": "x"}, members={"OPS/a.opf": package})).documents[0].title == "La era"
     )
+
+
+@pytest.mark.parametrize("preface", ["", "<p>Este prólogo importa.</p>"])
+def test_the_page_of_contents_is_left_out_unless_it_has_prose_too(read_file, preface):
+    pages = {"a.html": f'<p><a href="b.html">Uno</a></p>{preface}', "b.html": "<p>Texto.</p>"}
+    book = make_epub(pages, guide='<guide><reference type="toc" href="a.html"/></guide>')
+    expected = "Uno\n\nEste prólogo importa.\n\nTexto." if preface else "Texto."
+    assert read_file("a.epub", book).documents[0].text == expected

@@ -26,7 +26,7 @@ def test_every_bad_file_is_named_at_once_and_can_be_left_out(read, write, shelf)
         read(shelf, language="es")
     corpus = read(shelf, language="es", skip_unreadable=True)
     assert names(corpus) == ["d/f", "good"]
-    assert len(refusal.value.faults) == len(corpus.warnings) == 4
+    assert str(refusal.value).count("\n") == len(corpus.warnings) == 4
     for name in ["a.pdf", "b.txt", "c.zip", "e.docx"]:
         assert name in refusal.value.localized.es
         assert any(name in warning.en for warning in corpus.warnings)

@@ -87,3 +87,17 @@ def test_wikipedia_keeps_its_article_and_none_of_its_chrome(read, data):
     assert '\n[2] "Microsoft Investor Relations' in document.text
     for chrome in ["Jump to content", "Afrikaans", "free encyclopedia", "Retrieved from", "Hidden categories", "mw-"]:
         assert chrome not in document.text
+
+
+@pytest.mark.parametrize("extension", ["html", "md"])
+def test_raised_numbers_quotations_and_struck_words_keep_their_sense(read_file, extension):
+    source = "<p>En 1990<sup>3, 4</sup> dijo <q>son 10<sup>3</sup></q> y <del>no</del> valen.</p><p>Fin.</p>"
+    assert list(paragraphs(read_file(f"a.{extension}", source)).values()) == [
+        "En 1990³, ⁴ dijo “son 10³” y ~~no~~ valen.",
+        "Fin.",
+    ]
+
+
+def test_the_header_of_a_blogs_post_is_the_authors(read_file):
+    page = f"<header>Mi sitio</header><div class='post'><header><p>Entradilla.</p></header>{TEXT}</div>"
+    assert list(paragraphs(read_file("a.html", page)).values()) == ["Entradilla.", TEXT[3:-4]]

@@ -93,3 +93,23 @@ def test_prose_is_joined_at_any_width_and_beside_any_other(read_file, width):
     for other in (width, 72):
         text = "\n\n".join(textwrap.fill(PROSE, own) for own in (other, width, other, other))
         assert list(paragraphs(read_file("a.txt", text)).values()) == [PROSE] * 4
+
+
+def test_a_short_sentence_of_a_gutenberg_text_is_no_heading(read_file):
+    texts = ["What lay on the table?", "A letter.", "Act now.", "And so she did."]
+    book = "*** START OF THE PROJECT GUTENBERG EBOOK X ***\n\n" + "\n\n".join([*texts, "Act Two", "Rain fell."])
+    assert sections(read_file("a.txt", book)) == [*(("", text) for text in texts), ("Act Two", "Rain fell.")]
+
+
+@pytest.mark.parametrize(
+    ("language", "wrapped", "whole"),
+    [
+        ("en", "remember—\nand", "remember—and"),
+        ("es", "—dijo—\ny", "—dijo— y"),
+        ("es", "1914–\n1918", "1914–1918"),
+        ("en", "and/\nor", "and/or"),
+        ("en", "one— two—\nthree", "one— two— three"),
+    ],
+)
+def test_a_dash_at_a_lines_end_is_spaced_as_the_text_spaces_it(read, write, language, wrapped, whole):
+    assert whole in read(write("a.txt", f"{PROSE} {wrapped} {PROSE}"), language=language).documents[0].text

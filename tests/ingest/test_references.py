@@ -93,3 +93,21 @@ def test_a_pattern_that_would_never_end_is_refused_quickly(read, write, pattern,
     with pytest.raises(IngestError, match=cause):
         read(write("a.txt", f"{ONE[:-1]} y {TWO[:-1]} y {THREE[:-1]} 3: fin.\n" * 500), manifest, language="es")
     assert time.process_time() - started < 5
+
+
+def test_a_number_inside_a_verse_is_not_the_next_verse_if_that_has_its_own_line(read_file):
+    verses = ["Vinieron con él sus siervos, 2 hombres y una mujer.", TWO, THREE]
+    corpus = read_file("a.txt", "Capítulo 1\n\n" + "\n".join(f"{n} {text}" for n, text in enumerate(verses, 1)))
+    assert list(cited(corpus).values()) == verses
+
+
+def test_the_count_goes_on_past_several_omitted_verses(read_file):
+    corpus = read_file("a.txt", "Capítulo 1\n\n" + "\n".join(f"{number} {ONE}" for number in (1, 2, 3, 7, 8)))
+    assert [ref.rpartition(":")[2] for ref in cited(corpus)] == ["1", "2", "3", "7", "8"]
+
+
+@pytest.mark.parametrize("opening", ["1:", ""])
+def test_a_soft_hyphen_joins_a_verses_first_line_to_the_next(read_file, opening):
+    lines = [f"{opening}{number} {text}" for number, text in enumerate([ONE, TWO, THREE], 1)]
+    corpus = read_file("a.txt", "Capítulo 1\n\n" + "\n".join(lines).replace("recoge", "re\u00ad\ncoge"))
+    assert list(cited(corpus).values()) == [ONE, TWO, THREE]

@@ -243,3 +243,13 @@ def test_the_course_gets_back_the_spaces_that_its_files_lost():
     source = "---\ntitle: Time\n---\nHe teaches thus:There is none, and says,&ldquo;Rest at 3 P.M.&rdquo;"
     (draft,) = read_ucdm([SourceFile("a", "top/_text/15/chap1501.md", source.encode())])
     assert draft.blocks[0].lines[0].text == "He teaches thus: There is none, and says, “Rest at 3 P.M.”"
+
+
+def test_a_linked_note_number_in_markdown_stays_apart_from_a_year(read_file):
+    assert read_file("a.md", "Fue en 1990<sup>[1](#n1)</sup>.").documents[0].text == "Fue en 1990¹."
+
+
+def test_front_matter_is_told_from_a_notice_between_two_rules(read_file):
+    (noted,) = read_file("a.md", "---\ntitle: Mi libro\ndate created: 2020\n---\n\nTexto.").documents
+    (warned,) = read_file("b.md", "---\nAviso: no sustituye al médico.\n---\n\nTexto.").documents
+    assert (noted.title, noted.text, warned.text) == ("Mi libro", "Texto.", "Aviso: no sustituye al médico.\n\nTexto.")

@@ -39,10 +39,10 @@ class Inserts:
                     continue
                 self.warnings += draft.warnings
                 self._blocks[key := uuid4().hex] = draft.blocks
-                word = f"{{{etree.QName(insert).namespace}}}"
+                w = f"{{{etree.QName(insert).namespace}}}"
                 insert.clear()
-                insert.tag = f"{word}p"
-                etree.SubElement(etree.SubElement(insert, f"{word}r"), f"{word}t").text = key
+                insert.tag = f"{w}p"
+                etree.SubElement(etree.SubElement(insert, f"{w}r"), f"{w}t").text = key
 
     def put_into(self, blocks: list[Block]) -> list[Block]:
         merged = []

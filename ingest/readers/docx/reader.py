@@ -9,15 +9,14 @@ from lxml import etree
 from ingest import limits
 from ingest.drafts import Draft, SourceFile
 from ingest.errors import IngestError
-from ingest.markup import Element, parse_html, parse_xml
+from ingest.markup import Element, parse_html, parse_xml, text_of
 from ingest.messages import say
 from ingest.readers.docx.inserts import Inserts
 from ingest.readers.docx.numbering import Numbering
 from ingest.readers.docx.preprocessing import preprocess
 from ingest.readers.docx.styles import Styles
 from ingest.readers.html.layout import page_parts
-from ingest.readers.html.notes import words
-from ingest.readers.sections import sectioned
+from ingest.readers.sections import only_headline, sectioned
 from ingest.zips import Zip
 
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
@@ -53,13 +52,13 @@ def read_docx(file: SourceFile) -> list[Draft]:
     except Exception as error:  # A damaged file makes mammoth raise all kinds of built-in errors.
         raise package.corrupt() from error
     _move_notes(page)
-    blocks = inserts.put_into(sectioned(page_parts(page)))
+    parts = page_parts(page)
+    blocks = inserts.put_into(sectioned(parts))
     if not blocks and any("/media/" in name for name, _ in package.members):
-        raise IngestError(say("docx.pictures", path=file.path))
-    titles = [words(title) for title in page.iterfind(".//p[@class='title']")]
+        raise IngestError(say("file.pictures", path=file.path))
+    titles = [text_of(title) for title in page.iterfind(".//p[@class='title']")]
     titles += [properties.findtext("{*}title") for properties in roots("coreProperties")]
-    headlines = page.findall(".//h1")
-    titles += [words(headlines[0])] if len(headlines) == 1 else []
+    titles.append(only_headline(parts))
     warnings = [say("docx.equations", path=file.path)] if has_equations else []
     warnings += inserts.warnings
     return [Draft(file.name, blocks, next(filter(None, titles), ""), warnings)]

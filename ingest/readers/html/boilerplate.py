@@ -8,13 +8,12 @@ from importlib.resources import files
 
 from lxml import etree
 
-from ingest.markup import Element
-from ingest.readers.html.notes import Notes, roles
+from ingest.markup import Element, roles
+from ingest.readers.html.notes import Notes
 
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]+")
-_ARTICLE = ("article", "main", "section", "blockquote", "figure")
 _MENU_HOLDERS = {"ul", "ol", "dl", "div", "p", "table", "center", "body"}
 _MENU_LINKS = 3
 
@@ -52,7 +51,8 @@ def find_boilerplate(root: Element, notes: Notes, *, on_site: bool) -> set[Eleme
         if tally.letters > tallies[root].letters / 2:
             return False
         if on_site and {element.tag, *roles(element), *names} & _marks("site_frame"):
-            return next(element.iterancestors(*_ARTICLE), None) is None or "complementary" in roles(element)
+            is_in_an_article = any(map(_is_article, element.iterancestors()))
+            return not is_in_an_article or "complementary" in roles(element)
         return bool(names & _marks("names") or (on_site and names & _marks("site_names")))
 
     # Each element, with whether it is outside the text unless it holds something kept.
@@ -106,6 +106,10 @@ def _with_ancestors(elements: set[Element]) -> set[Element]:
             found.add(element)
             element = element.getparent()
     return found
+
+
+def _is_article(element: Element) -> bool:
+    return element.tag in _marks("article_tags") or (element.tag == "div" and bool(_names(element) & _marks("posts")))
 
 
 def _is_hidden(element: Element) -> bool:

@@ -8,11 +8,11 @@ from lxml import etree
 
 from ingest.canonical import canonical
 from ingest.drafts import STRUCK_MARK, STRUCK_TAGS
-from ingest.markup import Element
+from ingest.markup import Element, text_of
 from ingest.readers.html.boilerplate import find_boilerplate
-from ingest.readers.html.notes import Notes, find_notes, words
+from ingest.readers.html.notes import Notes, find_notes
 from ingest.readers.html.tables import holds_data, table_lines
-from ingest.readers.numerals import EXPONENT, numeral, raised
+from ingest.readers.numerals import RAISED_NUMBERS, numeral, raised
 from ingest.readers.sections import Part
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -72,7 +72,7 @@ class _Layout:
                 self._write(" ")
         elif element in self.notes.marks:
             self._write(self.notes.marks[element])
-        elif element.tag == "sup" and EXPONENT.fullmatch(number := words(element)):
+        elif element.tag == "sup" and RAISED_NUMBERS.fullmatch(number := text_of(element)):
             self._write(raised(number, is_mid_line=self.is_mid_line))
         elif element.tag == "math" and element.get("alttext"):
             self._write(element.get("alttext"))
@@ -103,6 +103,8 @@ class _Layout:
             self.preformatted += 1
         elif element.tag == "img" and re.fullmatch(r"[^\W\d]", element.get("alt", "")):
             self._write(element.get("alt"))  # An ornamental initial.
+        elif element.tag == "q":
+            self._write("“")
         elif _is_struck(element):
             self._write(STRUCK_MARK)
         self._write(element.text)
@@ -117,6 +119,8 @@ class _Layout:
             self.marker = ""
         elif element.tag == "pre":
             self.preformatted -= 1
+        elif element.tag == "q":
+            self._write("”")
         elif _is_struck(element):
             self._write(STRUCK_MARK)
 
@@ -161,13 +165,13 @@ class _Layout:
 
 
 def _is_struck(element: Element) -> bool:
-    return element.tag in STRUCK_TAGS and bool(words(element))
+    return element.tag in STRUCK_TAGS and bool(text_of(element))
 
 
 def _verses(stanza: Element) -> Iterator[Element]:
     """Poems are set as a short <div> a line, inside one element a stanza."""
     lines = [line for line in stanza.iterchildren("div") if not any(_BLOCK.fullmatch(inner.tag) for inner in line)]
-    if stanza.tag != "body" and len(lines) > 1 and all(len(words(line)) <= _LONGEST_VERSE for line in lines):
+    if stanza.tag != "body" and len(lines) > 1 and all(len(text_of(line)) <= _LONGEST_VERSE for line in lines):
         yield from lines
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ingest.markup import Element
+from ingest.markup import Element, roles, text_of
 
 _NOTE = re.compile(r"(foot|end|rear|side|margin)-?notes?", re.IGNORECASE)
 _MARK = re.compile(r"[\[(]?(\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡§]{1,3})[\])]?")
@@ -22,13 +22,13 @@ class Notes:
 def find_notes(root: Element) -> Notes:
     notes = Notes()
     for link in root.iterfind(".//a[@href]"):
-        text = words(link)
+        text = text_of(link)
         if _RETURN_ARROW.fullmatch(text):
             notes.marks[link] = ""
         elif "#" in link.get("href") and (mark := _MARK.fullmatch(text)) and (text[0] == "[" or _is_call(link)):
             # Bare, a number would run into the word before it.
             parent = link.getparent()
-            whole = parent if parent.tag == "sup" and _MARK.fullmatch(words(parent)) else link
+            whole = parent if parent.tag == "sup" and _MARK.fullmatch(text_of(parent)) else link
             notes.marks[whole] = f"[{mark[1]}]"
             notes.labels.setdefault(link.get("href").partition("#")[2], notes.marks[whole])
     for element in root.iter():
@@ -36,19 +36,9 @@ def find_notes(root: Element) -> Notes:
             map(_NOTE.fullmatch, [*roles(element), *element.get("class", "").split(), element.get("id", "")])
         )
         is_called = element.tag in {"li", "aside"} and element.get("id") in notes.labels
-        if (is_named or is_called) and element.tag not in {"a", "sup"} and not _MARK.fullmatch(words(element)):
+        if (is_named or is_called) and element.tag not in {"a", "sup"} and not _MARK.fullmatch(text_of(element)):
             notes.bodies.add(element)
     return notes
-
-
-def roles(element: Element) -> set[str]:
-    """ARIA's and EPUB's, which mostly share their names."""
-    stated = f"{element.get('role', '')} {element.get('epub:type', '')}"
-    return {role.removeprefix("doc-") for role in stated.split()}
-
-
-def words(element: Element) -> str:
-    return " ".join("".join(element.itertext()).split())
 
 
 def _is_call(link: Element) -> bool:

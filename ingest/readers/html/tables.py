@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ingest.drafts import CELL_SEPARATOR
-from ingest.markup import Element
-from ingest.readers.html.notes import roles, words
+from ingest.markup import Element, roles, text_of
 
 _PROSE_CHARACTERS = 600
 _WIDEST_SPAN = 50
@@ -18,7 +17,7 @@ def holds_data(table: Element) -> bool:
     # Text outside any cell is shown by browsers, and would be lost from the rows.
     if table.xpath(".//text()[normalize-space()][not(ancestor::*[self::td or self::th or self::caption])]"):
         return False
-    has_prose = any(len(cell.xpath(".//p | .//br")) > 1 and len(words(cell)) > _PROSE_CHARACTERS for cell in cells)
+    has_prose = any(len(cell.xpath(".//p | .//br")) > 1 and len(text_of(cell)) > _PROSE_CHARACTERS for cell in cells)
     return len(cells) > len(rows) and (table.find(".//th") is not None or not has_prose)
 
 

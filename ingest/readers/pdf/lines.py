@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 from ingest.drafts import Page
 from ingest.language import SENTENCE_END
-from ingest.readers.numerals import SUPERSCRIPT
+from ingest.readers.numerals import RAISED_NUMBERS, raised
 from ingest.readers.pdf.text_layer import Run
 
 # Raised numbers, and the marks of the notes that they turn out to call.
 _TRAILING_MARKS = re.compile(r"(?: ?(?:[⁰¹²³⁴-⁹*†‡]|\[\d+\]))+$")
-_RAISED = re.compile(r"[-−+]?\d+(?:[,–-] ?\d+)*")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 # In font sizes. A space is about 0.3.
 _RISE, _OTHER_CELL, _OTHER_LINE, _TALL_CELL = 0.2, 0.5, 0.8, 2
@@ -127,8 +126,5 @@ def _between(before: Run, run: Run, size: float, rise: float) -> str:
     return " " * (run.spaced or blank > _SPACE * size or is_other_cell)
 
 
-def _with_raised(text: str, raised: str) -> str:
-    if not _RAISED.fullmatch(raised):
-        return text + raised
-    # At the start of a line it numbers a verse or a note.
-    return text + raised.translate(SUPERSCRIPT) if text else f"{raised} "
+def _with_raised(text: str, above: str) -> str:
+    return text + (raised(above, is_mid_line=bool(text)) if RAISED_NUMBERS.fullmatch(above) else above)

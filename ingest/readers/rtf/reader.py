@@ -11,9 +11,9 @@ from ingest.canonical import canonical
 from ingest.drafts import CELL_SEPARATOR, STRUCK_MARK, Draft, SourceFile
 from ingest.errors import IngestError
 from ingest.messages import say
-from ingest.readers.numerals import EXPONENT, raised
+from ingest.readers.numerals import RAISED_NUMBERS, raised
 from ingest.readers.rtf.tokens import Control, tokens
-from ingest.readers.sections import Part, sectioned
+from ingest.readers.sections import Part, only_headline, sectioned
 
 _CONTROLS = tomllib.loads((files(__package__) / "controls.toml").read_text(encoding="utf-8"))
 _SKIPPED, _READ = frozenset(_CONTROLS["skipped"]), frozenset(_CONTROLS["read"])
@@ -48,7 +48,7 @@ class _Story:
         for effects, pieces in groupby(self.pieces, key=lambda piece: piece[0]):
             # A character beyond the first 65,536 is written in two halves.
             piece = "".join(text for _, text in pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            if "raised" in effects and EXPONENT.fullmatch(number := piece.strip()):
+            if "raised" in effects and RAISED_NUMBERS.fullmatch(number := piece.strip()):
                 piece = piece.replace(number, raised(number, is_mid_line=bool(text.strip())))
             text += f"{STRUCK_MARK}{piece}{STRUCK_MARK}" if "struck" in effects and piece.strip() else piece
         self.pieces = []
@@ -243,9 +243,8 @@ def read_rtf(file: SourceFile) -> list[Draft]:
         document.close_group()
     document.end_paragraph()
     if not body.parts and b"\\pict" in data:
-        raise IngestError(say("docx.pictures", path=file.path))
+        raise IngestError(say("file.pictures", path=file.path))
     if any("\ufffd" in part.text for part in body.parts):
         warnings.append(say("rtf.symbols", path=file.path))
-    headlines = [part.text for part in body.parts if part.level == 1]
-    titles = [document.titles.get("printed"), document.titles.get("stated"), *headlines[: len(headlines) == 1]]
+    titles = [document.titles.get("printed"), document.titles.get("stated"), only_headline(body.parts)]
     return [Draft(file.name, sectioned(body.parts), next(filter(None, titles), ""), warnings)]
