@@ -4,7 +4,6 @@ Embedded Chroma gives stale or lost results when one process writes to a directo
 has open, and frees no disk on deletion. A directory for each edition avoids both.
 """
 
-import json
 import re
 import secrets
 import sys
@@ -24,7 +23,7 @@ from chromadb.errors import ChromaError, NotFoundError
 from atlas.encoders import Floats
 from atlas.errors import AtlasError
 from atlas.library.chroma_server import bypassing_proxy, greet, in_time
-from atlas.library.storage import FORMAT, ON_SERVER, DamagedIndexError, DamagedRecordError, read_versioned
+from atlas.library.storage import ON_SERVER, DamagedIndexError, DamagedRecordError, read_versioned, write_durably
 from atlas.messages import say
 
 _EMBEDDED_NAME = "passages"
@@ -34,7 +33,8 @@ _INDEX = {"hnsw": {"space": "cosine", "ef_search": 200, "sync_threshold": 1}}
 _FILES_FOR_EACH = 40
 
 # Chroma's registry of open directories is not safe for threads.
-_opening = threading.RLock()
+_registry = threading.Lock()
+_to_close: list[Any] = []
 
 
 def write_vectors(folder: Path, batches: Iterable[Floats], server: str | None) -> None:
@@ -42,7 +42,7 @@ def write_vectors(folder: Path, batches: Iterable[Floats], server: str | None) -
     if server:
         # Named on disk first, so that the next run can delete what a killed one left on the server.
         name = f"atlas-{secrets.token_hex(12)}"
-        (folder / ON_SERVER).write_text(json.dumps({"format": FORMAT, "collection": name}), encoding="utf-8")
+        write_durably(folder / ON_SERVER, {"collection": name})
     try:
         with closing(_client(folder, server)) as client:
             # Only with both arguments is Chroma's own embedder, which downloads a model, switched off.
@@ -70,7 +70,7 @@ class _OpenCollection:
     def __init__(self, folder: Path, server: str | None) -> None:
         name = read_versioned(folder / ON_SERVER)["collection"] if server else _EMBEDDED_NAME
         client = _client(folder, server)
-        self.close = weakref.finalize(self, _close, client)
+        self.close = weakref.finalize(self, _close_soon, client)
         try:
             self.collection = in_time(server, partial(client.get_collection, name, embedding_function=None))
         except BaseException:
@@ -111,12 +111,12 @@ class Vectors:
             return {int(id_): 1 - far for id_, far in zip(found["ids"][0], found["distances"][0], strict=True)}
 
     def close(self) -> None:
-        with _opening:
+        with _opening():
             if opened := _open.pop(self, None):
                 opened.close()
 
     def _ask(self, request: Callable[[Any], Any]) -> Any:
-        with _opening:
+        with _opening():
             opened = _open.pop(self) if self in _open else _OpenCollection(self._folder, self._server)
             _open[self] = opened
             for idle in list(_open)[: -_most_open()]:
@@ -159,6 +159,26 @@ def _client(folder: Path, server: str | None) -> Any:
         return in_time(server, partial(chromadb.HttpClient, server, settings=settings))
 
 
-def _close(client: Any) -> None:
-    with _opening:
-        client.close()
+@contextmanager
+def _opening() -> Iterator[None]:
+    with _registry:
+        _close_waiting()
+        try:
+            yield
+        finally:
+            _close_waiting()
+
+
+def _close_soon(client: Any) -> None:
+    """The garbage collector calls it in any thread, even one that the lock's holder waits for, so it never waits."""
+    _to_close.append(client)
+    if _registry.acquire(blocking=False):
+        try:
+            _close_waiting()
+        finally:
+            _registry.release()
+
+
+def _close_waiting() -> None:
+    while _to_close:
+        _to_close.pop().close()

@@ -1,5 +1,7 @@
+import gc
 import os
 import socket
+import sys
 import threading
 
 import chromadb
@@ -66,6 +68,24 @@ def test_a_proxy_does_not_capture_a_server_on_this_computer(tmp_path, chroma_ser
         assert "vector" in atlas.search("faro", ["libro"], rerank=False)[0].scores
         atlas.remove("libro")
     assert "no_proxy" not in os.environ
+
+
+def test_collecting_a_dropped_library_during_a_request_does_not_stall_it(home, chroma_server, write, monkeypatch):
+    monkeypatch.setenv("ATLAS_CHROMA_URL", chroma_server)
+    Atlas(home).ingest("libro", [write("libro.txt", BOOK)], language="es")
+    dropped = [Atlas(home)]
+    dropped[0].search("faro", ["libro"], rerank=False)
+
+    def collect(*_):
+        sys.setprofile(None)
+        threading.setprofile(None)
+        dropped.clear()
+        gc.collect()
+
+    # The first request to open the collection runs in the next thread that Atlas starts.
+    vectors = Atlas(home).library.published("libro").vectors
+    threading.setprofile(collect)
+    assert (vectors.count(), dropped) == (2, [])
 
 
 def test_a_request_that_stalls_is_given_up(monkeypatch):
