@@ -46,6 +46,8 @@ class Ingesting(Service):
         from ingest.corpus import read_corpus  # It loads every reader, which a question never needs.
 
         name = corpus_name(name)
+        publisher = self.home.publisher(name)
+        publisher.refuse_other_spellings()  # Now, since recognising a scan already writes to the corpus's folder.
         files = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         with as_atlas_error(), as_disk_error(self.home.path):
             corpus = read_corpus(
@@ -60,7 +62,7 @@ class Ingesting(Service):
                 ocr_cache=ocr_cache(self.home.library.root / name),
                 skip_unreadable=skip_unreadable,
             )
-            info, changed = self.home.publisher(name).publish(corpus, self.home.settings.embedder, progress)
+            info, changed = publisher.publish(corpus, self.home.settings.embedder, progress)
         self._prepare_models(progress)
         # An edition keeps the warnings of its first ingest, but a file may have been left out of this one.
         warnings = list(dict.fromkeys([*corpus.warnings, *(info.localized_warnings if changed else ())]))

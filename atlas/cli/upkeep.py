@@ -38,20 +38,20 @@ def backup(
     path: Annotated[Path | None, typer.Argument(help="A new file, or a folder. The current one if left out.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Copy the home to one zip file. It may be in use meanwhile. Exits 1 if a database is damaged."""
+    """Copy the home to one zip file. It may be in use meanwhile. Exits 1 if anything is damaged."""
     result = Atlas().backup(path)
     if as_json:
         write_json(result)
     else:
         write(f"Wrote {result.path} ({result.bytes / 1e6:,.1f} MB).")
-    raise typer.Exit(1 if result.damaged else 0)
+    raise typer.Exit(1 if result.damaged or result.left_out else 0)
 
 
 @commands.command()
 def restore(
     path: Annotated[Path, typer.Argument(help="A file written by `atlas backup`.")], as_json: Json = False
 ) -> None:
-    """Fill a new home from a backup. Exits 1 if a database in it is damaged."""
+    """Fill a new home from a backup. Exits 1 if anything was damaged when it was made."""
     atlas = Atlas()
     with progress_bar() as progress:
         result = atlas.restore(path, progress)
@@ -59,4 +59,4 @@ def restore(
         write_json(result)
     else:
         write(f"Restored to {atlas.home}. Corpora: {', '.join(result.corpora) or 'none'}.")
-    raise typer.Exit(1 if result.damaged else 0)
+    raise typer.Exit(1 if result.damaged or result.left_out else 0)

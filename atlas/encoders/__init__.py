@@ -2,7 +2,7 @@
 
 from atlas.encoders.defaults import CHECKER, DEFAULT_EMBEDDER, RERANKER
 from atlas.encoders.models import Checker, Embedder, Encoders, Inference, Reranker
-from atlas.encoders.runtime import Floats
+from atlas.encoders.runtime import Floats, cosines
 
 __all__ = [
     "CHECKER",
@@ -14,4 +14,5 @@ __all__ = [
     "Floats",
     "Inference",
     "Reranker",
+    "cosines",
 ]

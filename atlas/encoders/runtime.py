@@ -13,6 +13,11 @@ Floats = NDArray[np.float32]
 ModelInput = str | tuple[str, str]
 
 
+def cosines(vectors: Floats, vector: Floats) -> Floats:
+    """Of unit vectors. A matrix product would start BLAS threads, which go on spinning and slow the reranker."""
+    return np.asarray(np.einsum("ij,j->i", vectors, vector))
+
+
 class ModelCard(BaseModel, frozen=True):
     """What must be known about a model to feed it."""
 

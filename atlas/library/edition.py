@@ -86,7 +86,7 @@ class Edition:
         except ValidationError as error:
             raise DamagedRecordError(folder / RECORD) from error
         self.texts = Texts(folder / TEXTS)
-        self._opening = threading.Lock()
+        self._opening = threading.RLock()
         self._vectors: tuple[int, Vectors] | None = None
 
     @property
@@ -189,9 +189,10 @@ class Edition:
 
     def close(self) -> None:
         """An open file keeps its disk space after it is deleted."""
-        if self._vectors:
-            self._vectors[1].close()
-        self._vectors = None
+        with self._opening:
+            if self._vectors:
+                self._vectors[1].close()
+            self._vectors = None
         vars(self).pop("vocabulary", None)
 
     def quote(self, document_name: str, start: int, end: int) -> Quote:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from atlas.encoders import Embedder, Floats
+from atlas.encoders import Embedder, Floats, cosines
 from atlas.library.vector_cache import cached_or_embedded
 from ingest import Passage
 
@@ -23,8 +23,7 @@ class Headings:
         self.texts = [under[number][1] for number in self.first]
 
     def cosines(self, vector: Floats) -> Floats:
-        # Not a matrix product: BLAS threads go on spinning afterwards, and slow the reranker.
-        return np.asarray(np.einsum("ij,j->i", self._vectors, vector))
+        return cosines(self._vectors, vector)
 
     @cached_property
     def _vectors(self) -> Floats:

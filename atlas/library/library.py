@@ -21,6 +21,7 @@ from atlas.library.storage import (
     LINK,
     POINTER,
     RECORD,
+    VECTORS,
     DamagedIndexError,
     DamagedRecordError,
     DamagedTextError,
@@ -54,7 +55,7 @@ def corpus_of(edition: Path) -> str:
 
 
 class Library:
-    """An edition's files are compared with their checksums when it is first used, so damage is never quoted."""
+    """An edition's files are compared with their checksums when a process first uses it."""
 
     def __init__(self, root: Path, chroma_url: str | None = None, encoders: Encoders | None = None) -> None:
         self.encoders = encoders or Encoders()
@@ -84,6 +85,15 @@ class Library:
     def published_id(self, name: str) -> str | None:
         """The pointer is read every time, so that another process's ingest is seen at once."""
         return _read_name(self.root / name / POINTER, "edition")
+
+    def orphaned_edition(self, name: str) -> Path | None:
+        """The edition that a lost or damaged pointer named. Publishing takes the indexes from every other."""
+        stored = self.stored_editions(name)
+        with suppress(DamagedRecordError):
+            if self.published_id(name) in {folder.name for folder in stored}:
+                return None
+        indexed = filter(has_an_index, stored)
+        return max(indexed, key=lambda folder: ((folder / VECTORS).exists(), folder.stat().st_mtime), default=None)
 
     def original_of(self, name: str) -> str | None:
         """The corpus that this one is linked to as its translation."""

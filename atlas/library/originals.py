@@ -29,7 +29,7 @@ def ocr_cache(corpus_folder: Path) -> Path:
 
 def page_image(edition: Edition, quote: Quote, sheet: int | None, password: str | None) -> bytes:
     """A PNG of one of the quote's sheets, by default the first, with its words highlighted."""
-    from ingest.page_images import page_image  # It loads PDFium.
+    from ingest.page_images import page_image as draw  # It loads PDFium.
 
     if not quote.sheets:
         raise AtlasError(say("page.not_a_pdf", ref=quote.ref))
@@ -41,4 +41,4 @@ def page_image(edition: Edition, quote: Quote, sheet: int | None, password: str 
     except (OSError, KeyError) as error:
         raise AtlasError(say("page.not_kept", corpus=quote.corpus)) from error
     with as_atlas_error():
-        return page_image(pdf, sheet, quote.text, password, ocr_cache=cache, language=edition.info.language)
+        return draw(pdf, sheet, quote.text, password, ocr_cache=cache, language=edition.info.language)

@@ -31,7 +31,6 @@ from atlas.library.storage import (
     FolderInUseError,
     changed_files,
     discard,
-    has_an_index,
     read_versioned,
     write_durably,
 )
@@ -81,7 +80,8 @@ class Publisher:
     def repair(self, progress: Progress) -> bool:
         """Make again what the stored text allows: the pointer, the indexes and the cache. False if all were sound."""
         with self._alone():
-            pointed = self._mend_pointer()
+            if orphaned := self._library.orphaned_edition(self._name):
+                self._point_at(orphaned.name)
             edition = self._library.published(self._name)
             if changed := changed_files(edition.folder):
                 raise DamagedTextError(self._name, changed)
@@ -89,7 +89,7 @@ class Publisher:
             if damaged := damaged_indexes(edition):
                 self._discard(edition.folder, [edition.folder / index for index in damaged])
             _, built = self._complete(edition.folder.name, progress, early=False)
-            return built or mended or pointed
+            return built or mended or bool(orphaned)
 
     def remove(self, *, cited_too: bool = False) -> None:
         """Turns in progress finish first, since they may be about to cite it.
@@ -110,7 +110,7 @@ class Publisher:
     @contextmanager
     def _alone(self) -> Iterator[None]:
         with as_disk_error(self._home):
-            self._refuse_other_spellings()
+            self.refuse_other_spellings()
             self._refuse_newer_formats()
             lock = FileLock(self._home / _LOCK)
             try:
@@ -130,7 +130,7 @@ class Publisher:
                 with suppress(OSError):  # Only if it is empty.
                     self._home.rmdir()
 
-    def _refuse_other_spellings(self) -> None:
+    def refuse_other_spellings(self) -> None:
         """On every system, so that a home or a backup can move to one that ignores letter case."""
         stored = self._library.folder_names()
         others = [name for name in stored if folded_name(name) == folded_name(self._name)]
@@ -166,14 +166,6 @@ class Publisher:
         with suppress(DamagedRecordError):
             return self._library.published_id(self._name)
         return None
-
-    def _mend_pointer(self) -> bool:
-        """Publishing takes the indexes from every other edition, so they show which one it named."""
-        indexed = list(filter(has_an_index, self._stored()))
-        if not indexed or self._published_id() in {folder.name for folder in self._stored()}:
-            return False
-        self._point_at(max(indexed, key=lambda folder: ((folder / VECTORS).exists(), folder.stat().st_mtime)).name)
-        return True
 
     def _require_server(self) -> None:
         """Nothing is deleted unless the work on the server can follow."""
@@ -221,6 +213,8 @@ class Publisher:
         if self._stored() or (self._home / POINTER).exists():
             return
         for path in sorted(self._home.iterdir(), key=lambda path: path.name == _LOCK):
+            if path.name == DERIVED:  # The recognised pages of a first ingest that failed serve the next attempt.
+                continue
             if path.is_dir():
                 discard(path)
             else:

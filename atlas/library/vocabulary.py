@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from atlas.encoders import Floats
+from atlas.encoders import Floats, cosines
 from ingest.language import search_keys, words
 
 _WORDS, _VECTORS = "vocabulary.txt", "vocabulary.npy"
@@ -34,6 +34,5 @@ class Vocabulary:
 
     def nearest(self, vector: Floats, count: int) -> dict[str, float]:
         """The closest words first, each with its cosine."""
-        # Not a matrix product: BLAS threads go on spinning afterwards, and slow the reranker.
-        cosines = np.einsum("ij,j->i", self._vectors, vector)
-        return {self.words[index]: float(cosines[index]) for index in np.argsort(-cosines)[:count]}
+        found = cosines(self._vectors, vector)
+        return {self.words[index]: float(found[index]) for index in np.argsort(-found)[:count]}

@@ -24,7 +24,7 @@ from atlas.notebook.records import (
 from atlas.notebook.sameness import is_duplicate
 from atlas.notebook.search import Search, Shelf
 from atlas.notebook.store import MINE, Rows, Store
-from atlas.notebook.words import opening, wording_language
+from atlas.notebook.words import message_language, opening
 from atlas.retrieval import Window
 from ingest import canonical
 
@@ -242,7 +242,7 @@ def _with_similar(saved: Remembered, similar: list[ScoredNote]) -> Remembered:
 
 
 def _as_note(pattern: Pattern) -> str:
-    return pattern.sentence[wording_language(pattern.question)]
+    return pattern.sentence[message_language(pattern.question)]
 
 
 def _index_line(note: Note) -> str:

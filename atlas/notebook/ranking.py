@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from atlas import encoders
 from atlas.encoders import Floats
 from atlas.notebook.keyword_index import KeywordIndex
 from atlas.notebook.words import language_of_keys
@@ -56,8 +57,7 @@ class Ranking:
         matched = self._keywords.match(query.keys)
         keywords, coverage = matched.scores, matched.coverage
         cosines = np.full(len(self._ids), _UNRELATED_COSINE, dtype=np.float32)
-        # Unlike a matrix product, einsum starts no threads, which stall while the cores are busy.
-        cosines[self._embedded] = np.einsum("ij,j->i", self._vectors.reshape(-1, len(query.vector)), query.vector)
+        cosines[self._embedded] = encoders.cosines(self._vectors.reshape(-1, len(query.vector)), query.vector)
         floor = _FLOOR + _FLOOR_RISE * math.log(len(self._ids)) + (_CLOSELY if closely else self._doubt(query))
         related = np.where(
             self._embedded & query.calibrated,

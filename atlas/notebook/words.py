@@ -24,7 +24,7 @@ def content_words(text: str) -> list[str]:
     return general.content_words(text, language_of(text))
 
 
-def wording_language(text: str) -> Language:
+def message_language(text: str) -> Language:
     """Of the two languages that Atlas writes, the one for the author of this text."""
     return "es" if language_of(text) in ("es", "ca") else "en"
 

@@ -9,7 +9,7 @@ from itertools import chain, compress, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from atlas.encoders import Floats
+from atlas.encoders import Floats, cosines
 from atlas.library import Scope
 from atlas.library.bm25 import KeywordMatch, match
 from atlas.retrieval.phrases import bare, phrase_pattern
@@ -62,7 +62,7 @@ class Candidates:
     def cosines(self, search: Search) -> Floats:
         if self.vectors is None or search.vector is None:
             return np.zeros(len(self.numbers), dtype=np.float32)
-        return np.asarray(np.einsum("ij,j->i", self.vectors, search.vector))
+        return cosines(self.vectors, search.vector)
 
 
 class Searcher:

@@ -6,6 +6,17 @@ import zlib
 from contextlib import suppress
 
 from atlas.database import Migrations
+from ingest.language import fold_accents, words
+
+
+def searchable(text: str) -> str:
+    """Words as Atlas parts them, with spaces between. SQLite would take a whole Chinese clause for one word."""
+    return " ".join(words(fold_accents(text)))
+
+
+def _part_words(database: sqlite3.Connection) -> None:
+    database.create_function("searchable", 1, searchable)
+    database.execute("UPDATE turn_words SET words = searchable(words) WHERE words GLOB '*[\u3005-\U000323af]*'")
 
 
 def _index_saved_turns(database: sqlite3.Connection) -> None:
@@ -63,6 +74,7 @@ MIGRATIONS: Migrations = [
             PRIMARY KEY (turn, corpus, edition, document, start, stop)
         ) WITHOUT ROWID""",
         _index_saved_turns,
+        _part_words,
         "CREATE INDEX turn_quotes_by_place ON turn_quotes (corpus, edition, document, start)",
     ],
 ]

@@ -17,7 +17,7 @@ from atlas.errors import AtlasError
 from atlas.library import Quote
 from atlas.library.library import folded_name
 from atlas.messages import say
-from atlas.transcript.migrations import MIGRATIONS
+from atlas.transcript.migrations import MIGRATIONS, searchable
 from atlas.turn import AskedQuestion, Turn
 from ingest import canonical
 from ingest.language import fold_accents, words
@@ -103,7 +103,7 @@ class Transcript:
             )
             database.execute(
                 "INSERT INTO turn_words (rowid, words, owner) VALUES (?, ?, ?)",
-                (position, fold_accents("\n".join(texts)), self._owner),
+                (position, searchable("\n".join(texts)), self._owner),
             )
 
     def conversations(
@@ -141,7 +141,8 @@ class Transcript:
         self, text: str, *, corpus: str | None = None, mode: str | None = None, offset: int = 0, limit: int = 50
     ) -> list[Match]:
         """One page of what `search` finds."""
-        query = f"""SELECT id, conversation, created, mode, json_extract(body, '$.window[#-1]')
+        query = f"""SELECT id, conversation, created, mode,
+            iif(json_valid(body), json_extract(body, '$.window[#-1]'), '')
         FROM turns WHERE {_page(_SEARCH, offset, limit)}"""
         return self._records(Match, query, words=_match(text), corpus=corpus, mode=mode)
 
@@ -181,7 +182,7 @@ class Transcript:
         rows = self._rows(
             """SELECT conversation, created, json_extract(body, '$.window[#-1]'), json_extract(body, '$.status'),
                 json_extract(body, '$.corpora'), json_extract(body, '$.silent')
-            FROM turns WHERE owner = :owner AND conversation IN
+            FROM turns WHERE owner = :owner AND json_valid(body) AND conversation IN
                 (SELECT conversation FROM turns WHERE owner = :owner AND created >= :since)
             ORDER BY position""",
             since=moment.astimezone(UTC).isoformat(),

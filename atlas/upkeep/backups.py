@@ -5,6 +5,7 @@ import logging
 import os
 import shutil
 import sqlite3
+import unicodedata
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -14,8 +15,8 @@ from pydantic import BaseModel
 
 from atlas.database import SQLITE_ERRORS, connect, is_damage, was_lost
 from atlas.errors import AtlasError, as_disk_error
-from atlas.library import Library
-from atlas.library.library import corpus_of
+from atlas.library import Library, storage
+from atlas.library.library import NAME, corpus_of
 from atlas.library.storage import LINK, ORIGINALS, POINTER, changed_files, staged_files
 from atlas.library.vector_cache import FILE_NAME as VECTOR_CACHE
 from atlas.upkeep.databases import Database, databases
@@ -73,13 +74,15 @@ class _Writer:
         for mode in filter(Path.is_file, self._home.glob("modes/[!.]*")):
             self._add(mode)
         library = self._library
-        for name in library.names():
-            self._corpus(name)
-        for name in library.unpublished():
-            self._leave_out(library.root / name / POINTER, "It is missing.")
+        for name in [*library.names(), *library.unpublished()]:
+            if orphaned := library.orphaned_edition(name):
+                self._leave_out(library.root / name / POINTER, "It is missing or damaged. Run: atlas doctor --repair")
+                if self._kept_edition(orphaned):
+                    self._point_at(name, orphaned.name)
+            else:
+                self._corpus(name)
         for folder in sorted(set(library.stored_editions()) - self._editions_seen):
-            with library.use_lock(corpus_of(folder), folder.name) as lock, lock.read_lock():
-                self._edition(folder)
+            self._kept_edition(folder)
         return {"corpora": self._corpora, "damaged": self._damaged, "left_out": self._left_out}
 
     def _database(self, database: Database) -> None:
@@ -103,9 +106,7 @@ class _Writer:
             with self._library.held(name) as edition:
                 if not self._edition(edition.folder):
                     return
-                pointer = {"format": edition.info.format, "edition": edition.info.edition}
-                self._archive.writestr(f"corpora/{name}/{POINTER}", json.dumps(pointer))
-                self._corpora.append(name)
+                self._point_at(name, edition.info.edition)
                 if (cache := folder / VECTOR_CACHE).exists():  # Whoever uses it checks it.
                     self._archive.write(self._snapshot(cache), f"corpora/{name}/{VECTOR_CACHE}", zipfile.ZIP_STORED)
         except AtlasError as error:
@@ -117,6 +118,18 @@ class _Writer:
                 self._add(folder / LINK)
         except AtlasError as error:
             self._leave_out(folder / LINK, str(error))
+
+    def _point_at(self, name: str, edition: str) -> None:
+        self._archive.writestr(f"corpora/{name}/{POINTER}", json.dumps({"format": storage.FORMAT, "edition": edition}))
+        self._corpora.append(name)
+
+    def _kept_edition(self, folder: Path) -> bool:
+        if not NAME.fullmatch(
+            corpus_of(folder)
+        ):  # Such as a file manager's "tesis copy", which a restore would refuse.
+            return False
+        with self._library.use_lock(corpus_of(folder), folder.name) as lock, lock.read_lock():
+            return self._edition(folder)
 
     def _edition(self, folder: Path) -> bool:
         self._editions_seen.add(folder)
@@ -136,7 +149,7 @@ class _Writer:
         return True
 
     def _add(self, path: Path) -> None:
-        self._archive.write(path, path.relative_to(self._home))
+        self._archive.write(path, unicodedata.normalize("NFC", path.relative_to(self._home).as_posix()))
 
     def _leave_out(self, path: Path, why: str) -> None:
         log.warning("%s was left out, so keep your earlier backups. %s", path, why)

@@ -15,7 +15,10 @@ from atlas.upkeep.findings import Finding, finding
 from atlas.upkeep.restoring import unfinished_restores
 
 _REPAIR = "Rebuild it from the stored text with: atlas doctor --repair"
-_FROM_BACKUP = "To bring back an earlier one, run ATLAS_HOME=NEW_FOLDER atlas restore FILE, and copy {file} from there."
+_FROM_BACKUP = (
+    "To bring back an earlier one, run ATLAS_HOME=NEW_FOLDER atlas restore FILE. Then stop Atlas, move away "
+    "{file}-wal and {file}-shm if they exist, and copy {file} from there."
+)
 
 
 def examine_stores(home: Path, library: Library) -> Iterator[Finding]:
@@ -104,4 +107,8 @@ def _kept_texts(library: Library) -> Iterator[Finding]:
         for edition in editions:
             if fault := files_fault(library.editions_folder(name) / edition):
                 detail = f"The older edition {edition} is damaged ({fault}), so its turns cannot be verified."
-                yield finding(f"corpus {name}", detail, "Restore a backup, or ingest that edition's files again.")
+                fix = (
+                    f"Restore a backup into a new home, and copy corpora/{name}/editions/{edition} from there. "
+                    "Or ingest that edition's files again, and afterwards the current ones."
+                )
+                yield finding(f"corpus {name}", detail, fix)

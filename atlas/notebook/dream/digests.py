@@ -19,8 +19,8 @@ from atlas.notebook.words import (
     distinctive_words,
     has_cue,
     language_of,
+    message_language,
     opening,
-    wording_language,
 )
 from atlas.turn import AskedQuestion
 from ingest import sentences
@@ -71,7 +71,7 @@ def _from_reply(fields: Fields, model: str) -> Digest | None:
     summary = opening(summary[: sentences(summary)[:2][-1].end], _SUMMARY_CHARACTERS)
     sentiment = next((word for word in words(said.get("sentiment", "")) if word in get_args(Sentiment)), "neutral")
     intents = [name for name in VOCABULARY.intents if name in words(said.get("intents", ""))]
-    return Digest(summary, summary, cast(Sentiment, sentiment), intents, _first_distinct(_stated(fields)), model)
+    return Digest(summary, summary, cast(Sentiment, sentiment), intents, _distinct(_stated(fields)), model)
 
 
 def _stated(fields: Fields) -> Iterator[Mention]:
@@ -92,8 +92,8 @@ def _extracted(questions: Sequence[AskedQuestion]) -> Digest:
         total=len(questions),
     )
     intents = [name for name, intent in VOCABULARY.intents.items() if intent.cue.search(fold_accents(together))]
-    mentions = _first_distinct(_observed(questions, together))
-    return Digest(summary[wording_language(together)], together, _sentiment(together), intents, mentions, None)
+    mentions = _distinct(_observed(questions, together))
+    return Digest(summary[message_language(together)], together, _sentiment(together), intents, mentions, None)
 
 
 def _sentiment(text: str) -> Sentiment:
@@ -111,6 +111,6 @@ def _observed(questions: Sequence[AskedQuestion], together: str) -> Iterator[Men
             yield Mention("corpus", name, _OBSERVED)
 
 
-def _first_distinct(mentions: Iterable[Mention]) -> list[Mention]:
+def _distinct(mentions: Iterable[Mention]) -> list[Mention]:
     """Saying a thing twice in one episode is one mention."""
     return list({(mention.key, fingerprint(mention.value)): mention for mention in mentions}.values())[:MAX_FACTS]

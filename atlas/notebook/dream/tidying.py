@@ -60,7 +60,7 @@ def summarise_and_merge(store: Store, model: Model | None, now: datetime, report
                 if note.shareable and not summary:
                     report.notice(say("dream.unusable_reply" if model else "dream.no_model"))
                 _summarise(rows, note, summary, keywords)
-                if note.twin and (same.lower().startswith("yes") or is_fronted(note.text, note.twin["text"])):
+                if note.twin and (same.lower().startswith("yes") if same else is_fronted(note.text, note.twin["text"])):
                     report.merged += _merge(rows, note.id, note.twin["id"], now)
         report.summarised += len(batch)
         report.summaries_waiting -= len(batch)

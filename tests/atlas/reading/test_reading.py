@@ -10,14 +10,14 @@ def test_turning_the_leaves_shows_every_paragraph_once_in_both_directions(atlas,
     ]
     atlas.ingest("libro", chapters, language="es")
     assert [(entry.section, entry.ref) for entry in atlas.contents("libro")] == [("a", "a ¶1"), ("b", "b ¶1")]
-    leaves = [atlas.around(atlas.show("libro", "a ¶1"))]
-    while leaves[-1].next:
-        leaves.append(atlas.around(atlas.show("libro", leaves[-1].next)))
-    assert len(leaves) > 2
-    assert [p.address for leaf in leaves for p in leaf.paragraphs] == [
+    pages = [atlas.around(atlas.show("libro", "a ¶1"))]
+    while pages[-1].next:
+        pages.append(atlas.around(atlas.show("libro", pages[-1].next)))
+    assert len(pages) > 2
+    assert [p.address for page in pages for p in page.paragraphs] == [
         f"{name} ¶{n}" for name in "ab" for n in range(1, 31)
     ]
-    assert [atlas.around(atlas.show("libro", leaf.previous)) for leaf in leaves[1:]] == leaves[:-1]
+    assert [atlas.around(atlas.show("libro", page.previous)) for page in pages[1:]] == pages[:-1]
 
 
 def test_similar_passages_cross_languages_and_leave_out_the_passage_itself(atlas):

@@ -112,3 +112,8 @@ def test_compared_modes_share_fragments_and_differ_in_what_they_let_through(with
     )
     assert with_model.transcript.turns(comparison.turns[0].conversation) == comparison.turns
     assert with_model.replay(comparison.turns[1].id).same
+
+
+def test_a_word_is_found_inside_a_chinese_question(atlas):
+    turn = atlas.ask("道可道非常道", ["sample-en"])
+    assert [found.id for found in atlas.transcript.matches("非常")] == [turn.id]

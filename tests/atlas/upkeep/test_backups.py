@@ -1,4 +1,5 @@
 import json
+import shutil
 import sqlite3
 import threading
 import zipfile
@@ -141,3 +142,12 @@ def test_a_restore_cut_short_between_its_parts_is_found_and_finished(tmp_path, m
 def test_a_restore_killed_while_it_unpacked_is_found(tmp_path):
     (tmp_path / ".restoring-abc").mkdir()
     assert [finding.subject for finding in Atlas(tmp_path).doctor(repair=True) if not finding.ok] == ["restore"]
+
+
+def test_a_stray_copy_and_a_damaged_pointer_spoil_no_backup(atlas, tmp_path):
+    shutil.copytree(atlas.home / "corpora/sample-en", atlas.home / "corpora/sample-en copy")
+    (atlas.home / "corpora/sample-es/published.json").write_text("{")
+    restored = Atlas(tmp_path / "restored")
+    left_out = restored.restore(atlas.backup(tmp_path).path).left_out
+    assert left_out == ["corpora/sample-en copy", "corpora/sample-es/published.json"]
+    assert [corpus.name for corpus in restored.corpora()] == ["sample-en", "sample-es"]
