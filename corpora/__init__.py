@@ -1,5 +1,14 @@
-"""The catalog of known corpora, and the manifests that describe any corpus."""
+"""The catalog and the manifests of corpora. As the lowest package, it also holds the loader of all messages."""
 
-from corpora.manifest import Archive, Manifest, ManifestError, Source, catalog, printed_pages, read_manifest
+from corpora.manifest import (
+    Archive,
+    Manifest,
+    ManifestError,
+    Source,
+    catalog,
+    printed_pages,
+    read_manifest,
+    rights_note,
+)
 
-__all__ = ["Archive", "Manifest", "ManifestError", "Source", "catalog", "printed_pages", "read_manifest"]
+__all__ = ["Archive", "Manifest", "ManifestError", "Source", "catalog", "printed_pages", "read_manifest", "rights_note"]

@@ -62,6 +62,7 @@ def _templates(package: str, language: Language) -> dict[str, str]:
     return {
         f"{table}.{key}": text
         for file in (files(package) / language).iterdir()
+        if file.name.endswith(".toml") and not file.name.startswith(".")  # A Mac leaves files of its own.
         for table, texts in tomllib.loads(file.read_text(encoding="utf-8")).items()
         for key, text in texts.items()
     }

@@ -39,6 +39,7 @@ class Manifest(BaseModel, frozen=True, extra="forbid"):
     title: str | None = None
     language: str | None = None
     rights: str = ""
+    rights_es: str = Field(default="", description="For the catalog: the same note in Spanish.")
     examples: list[str] = []
     glossary: dict[str, str] = Field(default={}, description="From a reader's word to the corpus's own.")
     parts: dict[str, str] = Field(default={}, description="From a name to a reference or a range.")
@@ -54,6 +55,12 @@ class Manifest(BaseModel, frozen=True, extra="forbid"):
 
 def catalog() -> dict[str, Manifest]:
     return {path.stem: read_manifest(path) for path in sorted(Path(__file__).parent.glob("*.toml"))}
+
+
+def rights_note(rights: str, language: str) -> str:
+    """An edition stores the note in English. The catalog has its own in Spanish too."""
+    in_spanish = {manifest.rights: manifest.rights_es for manifest in catalog().values()} if language == "es" else {}
+    return in_spanish.get(rights) or rights
 
 
 def printed_pages(name: str) -> dict[tuple[int, int], str]:

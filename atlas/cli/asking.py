@@ -1,5 +1,6 @@
 """Commands that put a question: `search`, `ask`, `more`, `chat`, `compare-modes`; and `modes`."""
 
+import re
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -34,6 +35,10 @@ from atlas.turn import new_id
 commands = typer.Typer()
 
 # The commands of a chat that ask the last question again, and whether each takes it as a follow-up.
+_CHAT_HELP = (
+    "One question a line. There are also /clear, /more, /again, /follows and /new. "
+    "To leave, press Ctrl-D, or on Windows Ctrl-Z and Enter."
+)
 _REPEATS = {"/again": None, "/follows": True, "/new": False}
 
 
@@ -106,9 +111,9 @@ def ask(
         write_json(turn.model_dump() | added)
 
     if as_json or besides.is_wanted:
-        _ask_aloud(put, False, write_with_besides if as_json else partial(write_turn, beside=besides.write))
+        _ask_and_print(put, write_whole=write_with_besides if as_json else partial(write_turn, beside=besides.write))
     else:
-        _ask_aloud(put, _streams(atlas, mode, corpora), None)
+        _ask_and_print(put, streams=_streams(atlas, mode, corpora))
 
 
 @commands.command()
@@ -154,18 +159,20 @@ def chat(
 
     def put(window: Window, follows: bool | None) -> Turn:
         asking = partial(atlas.ask, window.current, corpora, mode, window.previous, conversation, within=parts)
-        return _ask_aloud(
+        return _ask_and_print(
             partial(asking, notebook=notebook, follows=follows, plan=plan),
-            _streams(atlas, mode, corpora),
-            partial(write_json, one_line=True) if as_json else None,
+            streams=_streams(atlas, mode, corpora),
+            write_whole=partial(write_json, one_line=True) if as_json else None,
         )
 
     if sys.stdin.isatty():
-        report("One question a line. There are also /clear, /more, /again, /follows and /new. Ctrl-D leaves.")
+        report(_CHAT_HELP)
     for line in filter(None, map(str.strip, sys.stdin)):
         try:
             if line == "/clear":
                 last = None
+            elif re.fullmatch(r"/\w+", line) and line not in {"/more", *_REPEATS}:
+                report(_CHAT_HELP)
             elif line != "/more" and line not in _REPEATS:
                 window = Window(last.question, last.previous).advance(line) if last else Window.of(line)
                 last, seen = put(window, None), 0
@@ -185,7 +192,9 @@ def _streams(atlas: Atlas, mode: str, corpora: list[str]) -> bool:
     return atlas.has_model and atlas.mode(mode).uses_model and len(corpora) == 1
 
 
-def _ask_aloud(put: Callable[..., Turn], streams: bool, write_whole: Callable[[Turn], None] | None) -> Turn:
+def _ask_and_print(
+    put: Callable[..., Turn], *, streams: bool = False, write_whole: Callable[[Turn], None] | None = None
+) -> Turn:
     with stop_on_interrupt() as stop, progress_bar() as progress:
         turn = put(on_statement=write_statement if streams and not write_whole else None, stop=stop, progress=progress)
     (write_whole or partial(write_turn, with_statements=not streams))(turn)
@@ -213,6 +222,7 @@ def compare_modes(
     if turn and not question and not previous:
         saved = atlas.transcript.turn(turn)
         question, previous = saved.question, saved.previous
+        follows = saved.receipt.follows if follows is None else follows
         if not corpora:
             corpora, parts = saved.corpora, by_corpus(within, saved.corpora) if within else saved.within
     elif turn or not question:

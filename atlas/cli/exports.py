@@ -20,9 +20,13 @@ def write_export(
     beside: str | None = None,
     translate: str | None = None,
 ) -> None:
-    """With no format given, the output's extension decides, or else it is Markdown."""
+    """With no format given, the output's extension decides. With no extension to go by, it is Markdown."""
     ending = output.name.lower() if output else ""
-    form = form or next((name for name, one in FORMATS.items() if ending.endswith(f".{one.extension}")), "markdown")
+    form = form or next((name for name, one in FORMATS.items() if ending.endswith(f".{one.extension}")), None)
+    if output and not form and not output.expanduser().is_dir() and not ending.endswith(".txt"):
+        extensions = ", ".join(f".{one.extension}" for one in FORMATS.values())
+        raise AtlasError(f"{output} is no folder, and Atlas writes only these files: {extensions}. Choose one of them.")
+    form = form or "markdown"
     if output is None and form not in EXPORTS and sys.stdout.isatty():
         raise AtlasError(f"A {form} file cannot be shown in a terminal. Say where to write it with --output.")
     with progress_bar() as progress:

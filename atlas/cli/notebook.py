@@ -1,7 +1,6 @@
 """`atlas notebook`, `atlas dream` and `atlas mcp`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -101,7 +100,10 @@ def remember(
 @commands.command()
 def replace(note_id: Id, text: Sentence, name: Name = "default", as_json: Json = False, insist: Insist = False) -> None:
     """Put a new wording in a note's place. The old one stays as history."""
-    _write_saved(Atlas().notebook(name).replace(note_id, text, insist=insist), as_json)
+    saved = Atlas().notebook(name).replace(note_id, text, insist=insist)
+    _write_saved(saved, as_json)
+    if saved.duplicate and saved.id != note_id:
+        report(f"That note takes the place of {note_id}, which stays as history.")
 
 
 @commands.command()
@@ -145,7 +147,10 @@ def list_notes(
 ) -> None:
     """List the notes."""
     notes = Atlas().notebook(name).notes(None if every else "archived" if archived else "active")
-    rows = [(n.id, n.kind, n.state, (n.retired or n.created).astimezone().date(), n.text) for n in notes]
+    rows = [
+        (n.id, n.kind.replace("fact", "note"), n.state, (n.retired or n.created).astimezone().date(), n.text)
+        for n in notes
+    ]
     empty = "No note is archived." if archived else "There are no notes. Save one with: atlas notebook remember TEXT"
     _write_list(notes, ["Id", "Kind", "State", "Since", "Text"], rows, empty, as_json)
 
@@ -216,17 +221,6 @@ def dream(as_json: Json = False) -> None:
         for notice in done.notices:
             report(notice)
     raise typer.Exit(1 if done.failed else 0)
-
-
-@top_level.command()
-def mcp(
-    home: Annotated[Path | None, typer.Option(file_okay=False, help="In place of ATLAS_HOME.")] = None,
-    name: Annotated[str | None, typer.Option("--notebook", metavar="NAME", help="The one notebook to offer.")] = None,
-) -> None:
-    """Serve the corpora, and one notebook, to an assistant over standard input and output."""
-    from atlas.mcp_server import build_server
-
-    build_server(Atlas(home), name).run()
 
 
 def _write_saved(saved: "Remembered", as_json: bool) -> None:

@@ -1,6 +1,7 @@
-"""`atlas app`."""
+"""`atlas app` and `atlas mcp`."""
 
 import socket
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -45,3 +46,14 @@ def app(
     address = group.address if group else f"http://{f'[{host}]' if ':' in host else host}:{port}"
     report(f"Atlas is at {address}. Ctrl-C stops it.")
     serve(host, port, sign_in if group else None, opening=address if open_browser else None)
+
+
+@commands.command()
+def mcp(
+    home: Annotated[Path | None, typer.Option(file_okay=False, help="In place of ATLAS_HOME.")] = None,
+    name: Annotated[str | None, typer.Option("--notebook", metavar="NAME", help="The one notebook to offer.")] = None,
+) -> None:
+    """Serve the corpora, and one notebook, to an assistant over standard input and output."""
+    from atlas.mcp_server import build_server
+
+    build_server(Atlas(home), name).run()

@@ -18,7 +18,7 @@ class NotebookTools:
         return self._notebook.index()
 
     def recall(self, question: str) -> Recall:
-        """Get the user's instructions, and up to eight notes that bear on a question. None means none does."""
+        """Get the user's instructions, and up to eight notes that bear on a question. There may be none."""
         return self._notebook.recall(question)
 
     def remember(
@@ -34,7 +34,7 @@ class NotebookTools:
 
     def replace(self, id: str, text: Sentence) -> Remembered:
         """Put a new wording in a note's place. The old one stays as history."""
-        return self._notebook.replace(id, text, origin="assistant")
+        return self._notebook.replace(id, text, origin="assistant", insist=True)
 
     def forget(self, id: str) -> str:
         """Delete an entry for good, with its history."""

@@ -18,6 +18,7 @@ from atlas.rendering.bibliography import references
 from atlas.rendering.escaping import printable
 from atlas.rendering.handout import Handout, LookBeside, nothing_beside
 from atlas.rendering.receipt import receipt_panels
+from corpora import rights_note
 from modes import Operation
 
 if TYPE_CHECKING:
@@ -102,6 +103,7 @@ def _environment(language: Language, *, in_app: bool) -> "Environment":
         marked_runs=layout.marked_runs,
         place=layout.place,
         plan_line=layout.plan_line,
+        rights_note=lambda rights: rights_note(rights, language),
         receipt_panels=lambda turn: receipt_panels(turn, language),
         speaking_order=layout.speaking_order,
         turn_reading=layout.turn_reading,

@@ -66,11 +66,15 @@ def compare_page() -> None:
             cost if calls else t("mode.only_plan", model=atlas.settings.model) if plan else t("mode.without_model"),
             "meta",
         )
-        submitted = st.button(t("compare.run"), type="primary")
+        submitted = st.button(t("compare.run"), type="primary", disabled=not corpora)
 
     if submitted:
         filed = st.query_params["conversation"] = new_id()
-        comparing = partial(atlas.compare_modes, question, corpora, chosen, previous, filed, within=within)
+        is_unchanged = saved and (question, previous) == (saved.question, saved.previous or "")
+        follows = saved.receipt.follows if saved and is_unchanged else None
+        comparing = partial(
+            atlas.compare_modes, question, corpora, chosen, previous, filed, within=within, follows=follows
+        )
 
         def work(controls: Controls) -> object:
             return comparing(same_fragments=same, plan=plan, stop=controls.stop, progress=controls.progress)

@@ -11,7 +11,7 @@ from atlas.dossier.dossier import NAME_CHARACTERS, NOTE_CHARACTERS
 from atlas.messages import say
 from atlas.web.display import announcing_errors, arrive, as_label, shared_atlas, show, show_text, t
 from atlas.web.exports import offer_exports
-from atlas.web.quotes import current_dossier, margins
+from atlas.web.quotes import current_dossier, margins, open_dossier
 from atlas.web.state import controlled, preferences, visit
 
 
@@ -30,7 +30,7 @@ def dossier_page() -> None:
         show_text(t("dossier.intro"), "lead")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if names:
-            st.selectbox(t("dossier.one"), names, width=260, **controlled("opened", dossier.name, _open))
+            st.selectbox(t("dossier.one"), names, width=260, **controlled("opened", dossier.name, open_dossier))
             offer_exports(lambda: dossier, "dossier", dossier.name, "dossier", has_quotes=bool(entries))
             _offer_rename_and_delete(dossier)
         _offer_new(atlas)
@@ -49,16 +49,12 @@ def dossier_page() -> None:
     arrive("h1", or_where_left=True)
 
 
-def _open(name: str) -> None:
-    preferences().dossier = st.query_params["name"] = name
-
-
 def _offer_new(atlas: Atlas) -> None:
     def create() -> None:
         with announcing_errors():
             dossier = atlas.dossier(st.session_state["new-dossier"])
             dossier.create()
-            _open(dossier.name)
+            open_dossier(dossier.name)
 
     with st.popover(t("dossier.new")), st.form("new-dossier-form", border=False, clear_on_submit=True):
         st.text_input(t("dossier.name_label"), key="new-dossier", max_chars=NAME_CHARACTERS)
@@ -68,7 +64,7 @@ def _offer_new(atlas: Atlas) -> None:
 def _offer_rename_and_delete(dossier: Dossier) -> None:
     def rename() -> None:
         with announcing_errors():
-            _open(dossier.rename(st.session_state[f"name-{dossier.name}"]).name)
+            open_dossier(dossier.rename(st.session_state[f"name-{dossier.name}"]).name)
 
     def delete() -> None:
         with announcing_errors():
@@ -130,10 +126,11 @@ def _edit(atlas: Atlas, dossier: Dossier, entry: Entry, headings: list[str]) -> 
 
     with st.form(key):
         st.text_area(t("dossier.note_label"), entry.note, key=f"{key}-note", max_chars=NOTE_CHARACTERS)
+        st.session_state.setdefault(f"{key}-heading", entry.heading or None)
         st.selectbox(
             t("dossier.heading"),
             headings,
-            headings.index(entry.heading) if entry.heading else None,
+            index=None,  # Or Streamlit would not let it be cleared.
             key=f"{key}-heading",
             placeholder=t("dossier.heading_help"),
             accept_new_options=True,

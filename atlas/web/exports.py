@@ -6,18 +6,24 @@ from functools import partial
 
 import streamlit as st
 
+from atlas import AtlasError
 from atlas.api.exporting import Exportable
 from atlas.rendering.exports import FORMATS, Format, file_name
 from atlas.web.display import language, shared_atlas, show_text, t
-from atlas.web.state import preferences
+from atlas.web.state import preferences, visit
 
 
 def offer_exports(work: Callable[[], Exportable], kind: str, title: str, key: str, *, has_quotes: bool = True) -> None:
     """Nothing is made until it is asked for. The linked translation goes with it if the page shows that."""
     atlas, words, beside, is_quiet = shared_atlas(), language(), preferences().beside, kind == "turn"
+    this_visit = visit()
 
     def content(form: Format) -> bytes:
-        return atlas.export(work(), form, words, beside=beside).content
+        try:
+            return atlas.export(work(), form, words, beside=beside).content
+        except AtlasError as error:  # Streamlit runs this outside the page, and says only that it failed.
+            this_visit.banner = error.localized, "failed"
+            raise
 
     label = t("turn.export" if is_quiet else "transcript.export")
     with st.popover(label, type="tertiary" if is_quiet else "secondary", key=f"export-{key}"):

@@ -6,8 +6,18 @@ from functools import partial
 import streamlit as st
 
 from atlas import Atlas, CorpusInfo
-from atlas.rendering.layout import link_summary
-from atlas.web.display import announce, announcing_errors, for_a_page, scroll_to, shared_atlas, show, show_text, t
+from atlas.rendering.layout import figure, link_summary
+from atlas.web.display import (
+    announce,
+    announcing_errors,
+    for_a_page,
+    language,
+    scroll_to,
+    shared_atlas,
+    show,
+    show_text,
+    t,
+)
 from atlas.web.ingesting import Ingest
 from atlas.web.jobs import stage_of
 from atlas.web.selection import Installed, titles
@@ -110,7 +120,9 @@ def _show_kept(atlas: Atlas, installed: set[str]) -> None:
     """The text that outlived a removal."""
     for name in sorted(atlas.library.kept().keys() - installed):
         with st.container(border=True):
-            show_text(t("library.kept", name=name, megabytes=f"{atlas.disk_use(name) / 1e6:.1f}"), "meta kept")
+            show_text(
+                t("library.kept", name=name, megabytes=figure(atlas.disk_use(name) / 1e6, language(), 1)), "meta kept"
+            )
             with st.popover(t("library.delete_kept"), type="tertiary", key=f"delete-{name}"):
                 show_text(t("library.delete_kept_warning"), "meta")
                 deleting = _guarded(partial(atlas.remove, name, cited_too=True))

@@ -13,7 +13,7 @@ from atlas.messages import say
 from atlas.rendering.handout import Beside
 from atlas.rendering.html import Margins
 from atlas.web.display import announce, announcing_errors, language, shared_atlas, show, t
-from atlas.web.state import preferences, preferred, visit
+from atlas.web.state import controlled, preferences, preferred, visit
 
 _TRANSLATED_AT_A_TIME = 4
 
@@ -98,7 +98,13 @@ def offer_options() -> None:
         "meta",
     )
     if names := [one.name for one in atlas.dossiers()]:
-        st.selectbox(t("dossier.keep_in"), names, **preferred("dossier", current_dossier(atlas).name))
+        st.selectbox(t("dossier.keep_in"), names, **controlled("dossier", current_dossier(atlas).name, open_dossier))
+
+
+def open_dossier(name: str) -> None:
+    preferences().dossier = name
+    if st.session_state.page == "dossier":
+        st.query_params["name"] = name
 
 
 def listen_to_buttons() -> None:

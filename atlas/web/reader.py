@@ -59,7 +59,7 @@ def reader_page() -> None:
         divisions = atlas.outline(corpus, language(), edition)
         offset = page_of(len(divisions), _DIVISIONS_A_PAGE, f"contents-{corpus}")
         show("reader.contents", divisions[offset : offset + _DIVISIONS_A_PAGE], book)
-    arrive(".leaf mark" if quote and is_selected else ".stMainBlockContainer", or_where_left=is_resumed)
+    arrive(".book-page mark" if quote and is_selected else ".stMainBlockContainer", or_where_left=is_resumed)
 
 
 def _controls(installed: Installed, corpus: str, edition: str | None) -> None:

@@ -4,7 +4,7 @@
 - `Preferences` are choices that outlast a reload. They are kept in a cookie, so each browser has its own.
 - A `Visit` lasts until the page is reloaded. The window is there, and nowhere else.
 
-No widget holds state. Each is `controlled`: it shows a value from one of these three, and reports a change back.
+Outside forms, a widget is `controlled`: it shows a value from one of these three, and reports a change back.
 """
 
 import base64
@@ -30,7 +30,7 @@ _YEAR = 365 * 24 * 3600
 class Preferences(BaseModel):
     """`whose` stands for the owner. `plan` is by mode, and `reading` is the reader's last address.
 
-    `notebook` is attached to `conversation` alone.
+    `notebook` is attached to `conversation` alone. `open_notebook` is the one that the Notebook page shows.
     """
 
     format: Literal[1] = 1
@@ -42,6 +42,7 @@ class Preferences(BaseModel):
     plan: dict[str, bool] = {}
     conversation: str | None = None
     notebook: str | None = None
+    open_notebook: str = "default"
     beside: bool = True
     translate: bool = False
     dossier: str | None = None

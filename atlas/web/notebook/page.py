@@ -4,10 +4,12 @@ import streamlit as st
 
 from atlas import Atlas
 from atlas.notebook import Notebook
-from atlas.web.display import language, shared_atlas, show, show_text, t
+from atlas.notebook.notebook import notebook_name
+from atlas.web.display import announcing_errors, language, shared_atlas, show, show_text, t
 from atlas.web.notebook.controls import act, page_is_drawn
 from atlas.web.notebook.learned import learned_tab, patterns_tab
 from atlas.web.notebook.notes import notes_tab
+from atlas.web.state import controlled, preferences
 
 
 def notebook_page() -> None:
@@ -59,33 +61,31 @@ def _own(atlas: Atlas) -> None:
 
 
 def _rename_or_delete(notebook: Notebook) -> None:
-    def choose(name: str) -> None:
-        st.session_state.notebook_to_choose = name
-
     with st.popover(t("notebook.manage"), key=f"manage-{notebook.name}"):
         with st.form(f"rename-{notebook.name}", border=False):
             name = st.text_input(t("notebook.new_name"), notebook.name)
             if st.form_submit_button(t("notebook.rename")):
-                act(notebook.rename, name, then=lambda renamed: choose(renamed.name))
+                act(notebook.rename, name, then=lambda renamed: _choose(renamed.name))
         show_text(t("notebook.delete_warning"), "meta")
         if st.button(t("notebook.delete"), type="primary", key=f"delete-notebook-{notebook.name}"):
-            act(notebook.delete, then=lambda _: choose("default"))
+            act(notebook.delete, then=lambda _: _choose("default"))
 
 
 def _chosen_name(names: list[str]) -> str:
-    # A widget's value can be set only before it is drawn.
-    if wanted := st.session_state.pop("notebook_to_choose", None):
-        st.session_state.notebook_name = wanted
-    chosen = st.selectbox(
+    chosen = preferences().open_notebook
+    st.selectbox(
         t("notebook.choose"),
-        list(dict.fromkeys(["default", *names])),
+        list(dict.fromkeys(["default", *names, chosen])),
         help=t("notebook.choose_help"),
         accept_new_options=True,
-        key="notebook_name",
-        persist_state="session",
         width=240,
+        **controlled("open-notebook", chosen, announcing_errors()(_choose)),
     )
-    return chosen or "default"
+    return chosen
+
+
+def _choose(name: str | None) -> None:
+    preferences().open_notebook = notebook_name(name or "default")
 
 
 def _dream_controls(atlas: Atlas, notebook: Notebook) -> None:

@@ -101,7 +101,7 @@ def test_citations_of_fragments_1_5_and_10_link_to_three_passages(page, model):
     assert len(set(texts)) == 3
     for number, text in enumerate(texts):
         quotations.nth(number).locator("a").click()
-        expect(page.locator(".leaf mark")).to_have_text(text)
+        expect(page.locator(".book-page mark")).to_have_text(text)
         page.go_back()
     expect(page.locator(".window")).to_contain_text("el perdón y la oración")
 
@@ -148,7 +148,7 @@ def test_markup_is_shown_character_for_character_as_passage_title_question_and_m
 
     page.locator(".fragment a.ref").click()
     page.get_by_text("Turns that cited it (1)").click()
-    for place in [".title", ".leaf mark", ".citing a"]:
+    for place in [".title", ".book-page mark", ".citing a"]:
         expect(page.locator(place)).to_have_text(MARKUP)
     page.get_by_role("link", name="Contents").first.click()
     expect(page.locator(".contents a")).to_have_text(MARKUP)
@@ -164,6 +164,7 @@ def test_a_spanish_browser_gets_a_spanish_page(browser, served):
         page = context.new_page()
         page.goto(served[0])
         expect(page.locator(".rules")).to_contain_text("Mostrar los pasajes")
+        settle(page)
         page.locator(".st-key-corner").get_by_text("EN", exact=True).click()
         expect(page.locator(".rules")).to_contain_text("Show the passages")
 

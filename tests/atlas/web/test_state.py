@@ -31,12 +31,12 @@ def test_back_from_the_reader_and_a_visit_elsewhere_keep_the_place(page, served)
     second = page.locator("header.question").nth(1)
     expect(second).to_be_in_viewport()
     page.locator(".fragments").nth(1).locator("a.ref").first.click()
-    expect(page.locator(".leaf mark")).to_contain_text("Fear is")
+    expect(page.locator(".book-page mark")).to_contain_text("Fear is")
     settle(page)
     page.go_back()
     expect(second).to_be_in_viewport()
     go_to(page, "Read")
-    expect(page.locator(".leaf mark")).to_contain_text("Fear is")
+    expect(page.locator(".book-page mark")).to_contain_text("Fear is")
 
 
 def test_a_deleted_conversation_leaves_the_window_and_a_bad_question_is_told_in_sight(page, served):
@@ -79,7 +79,7 @@ def test_from_keeping_quotes_to_a_word_file(page, served):
     page.goto("/read?corpus=sample-en&at=¶3")
     settle(page)
     expect(page.locator(".in-dossier")).to_have_text(re.compile("^Like a compass.*wrong.$"))
-    paragraph = page.locator(".leaf p", has_text="The mind is a gift")
+    paragraph = page.locator(".book-page p", has_text="The mind is a gift")
     paragraph.locator(".words").evaluate(
         "words => getSelection().setBaseAndExtent(words.firstChild, 4, words.firstChild, 8)"
     )
@@ -107,7 +107,7 @@ def test_a_quote_is_translated_beside_its_original_and_a_spanish_word_is_counted
     model.reply = "A machine wrote this."
     page.goto("/read?corpus=sample-es&at=¶5")
     settle(page)
-    page.locator(".leaf p", has_text="El perdón es la decisión").get_by_role("button", name="Translate").click()
+    page.locator(".book-page p", has_text="El perdón es la decisión").get_by_role("button", name="Translate").click()
     expect(page.locator(".parallel", has_text="El perdón es la decisión").locator(".machine")).to_contain_text(
         re.compile("Machine translation by.*A machine wrote this", re.DOTALL)
     )

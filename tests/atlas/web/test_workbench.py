@@ -10,17 +10,17 @@ from tests.cases import make_pdf
 def test_reading_from_the_contents_to_a_copied_quote(page, served):
     page.goto("/read")
     page.get_by_role("link", name="Prayer", exact=True).click()
-    expect(page.locator(".leaf h2", has_text="Prayer")).to_be_visible()
-    first = page.locator(".leaf p").first.inner_text()
+    expect(page.locator(".book-page h2", has_text="Prayer")).to_be_visible()
+    first = page.locator(".book-page p").first.inner_text()
     page.get_by_role("link", name="Previous").first.click()
-    expect(page.locator(".leaf p").first).not_to_have_text(first)
+    expect(page.locator(".book-page p").first).not_to_have_text(first)
     enter(page, "Go to a reference", "¶99")
     expect(page.get_by_text("'¶99' is not a reference")).to_be_visible()
     enter(page, "Go to a reference", "¶38-39")
-    expect(page.locator(".leaf mark")).to_have_count(2)
+    expect(page.locator(".book-page mark")).to_have_count(2)
 
     page.reload()
-    expect(page.locator(".leaf mark").first).to_be_in_viewport()
+    expect(page.locator(".book-page mark").first).to_be_in_viewport()
     page.locator(".selection").get_by_role("button", name="Copy").click()
     text = served[1].show("sample-en", "¶38-39").text
     assert (
@@ -53,7 +53,7 @@ def test_counting_sorting_paging_and_narrowing(page, served):
     expect(page.locator(".kwic")).to_be_visible()
     assert "within-sample-en=Prayer" in page.url
     page.locator(".kwic a").first.click()
-    expect(page.locator(".leaf mark")).to_have_text("pray")
+    expect(page.locator(".book-page mark")).to_have_text("pray")
 
 
 def test_a_conversation_reopens_on_its_own_corpora(page, served):
@@ -119,7 +119,7 @@ def test_a_book_is_uploaded_read_and_removed(page, served):
     page.goto(f"/transcript?conversation={turn.conversation}")
     page.locator(".fragment a.ref").click()
     expect(page.get_by_text("This corpus was removed")).to_be_visible()
-    expect(page.locator(".leaf mark")).to_have_text("Los manzanos se podan en febrero.")
+    expect(page.locator(".book-page mark")).to_have_text("Los manzanos se podan en febrero.")
     expect(page.get_by_text("does not have its original PDF")).to_be_visible()
 
     bookmark = page.url
@@ -138,7 +138,7 @@ def test_no_page_is_wider_than_a_phone(page, served):
     page.emulate_media(color_scheme="dark")
     for address, content in {
         f"/?conversation={turn.conversation}": ".pair",
-        "/read?ref=¶38": ".leaf",
+        "/read?ref=¶38": ".book-page",
         "/concordance?term=prayer": ".kwic",
         "/compare": ".st-key-comparison",
         "/transcript": ".conversation",
