@@ -110,7 +110,8 @@ def controlled(name: str, value: object, change: Callable[[Any], object]) -> dic
 
 def preferred(name: str, value: object) -> dict[str, Any]:
     """For the preference of that name. `value` is the preference, as far as it can be honoured now."""
-    return controlled(name, value, partial(setattr, preferences(), name))
+    # They are looked up late, since a first visit claims them after the language's widget is drawn.
+    return controlled(name, value, lambda chosen: setattr(preferences(), name, chosen))
 
 
 def drafted(name: str, default: object, is_valid: Callable[[Any], bool] = lambda _: True) -> dict[str, Any]:

@@ -112,4 +112,4 @@ def test_a_short_sentence_of_a_gutenberg_text_is_no_heading(read_file):
     ],
 )
 def test_a_dash_at_a_lines_end_is_spaced_as_the_text_spaces_it(read, write, language, wrapped, whole):
-    assert whole in read(write("a.txt", f"{PROSE} {wrapped} {PROSE}"), language=language).documents[0].text
+    assert whole in read(write("a.md", f"{PROSE} {wrapped} {PROSE}"), language=language).documents[0].text

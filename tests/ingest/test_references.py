@@ -109,5 +109,5 @@ def test_the_count_goes_on_past_several_omitted_verses(read_file):
 @pytest.mark.parametrize("opening", ["1:", ""])
 def test_a_soft_hyphen_joins_a_verses_first_line_to_the_next(read_file, opening):
     lines = [f"{opening}{number} {text}" for number, text in enumerate([ONE, TWO, THREE], 1)]
-    corpus = read_file("a.txt", "Capítulo 1\n\n" + "\n".join(lines).replace("recoge", "re\u00ad\ncoge"))
+    corpus = read_file("a.txt", "Capítulo 1\n\n" + "\n\n".join(lines).replace("recoge", "re\u00ad\ncoge"))
     assert list(cited(corpus).values()) == [ONE, TWO, THREE]

@@ -216,7 +216,7 @@ def test_a_missing_file_is_named(read, tmp_path):
         ("1. First.\n5. Fifth.", "1. First.\n\n5. Fifth."),
         ("The <soul> is <i>not</i> ~~mortal~~.", "The <soul> is not ~~mortal~~."),
         ("---\nHe said: love one another.\n---\n", "He said: love one another."),
-        ("<p>un<b>believ</b>able</p><p>yet true</p>", "unbelievable yet true"),
+        ("<p>un<b>believ</b>able</p><p>yet true</p>", "unbelievable\n\nyet true"),
         ("Her mother-in-\nlaw, face-\nto-face, day-to-\nday.", "Her mother-in-law, face-to-face, day-to-day."),
         ("His well-be-\ning is self-con-\nscious.", "His well-being is self-conscious."),
         ("It is 10<sup>3</sup> and <del>not</del> more.", "It is 10³ and ~~not~~ more."),

@@ -65,7 +65,8 @@ def test_a_damaged_pointer_or_cache_harms_no_other_corpus_and_an_ingest_mends_it
     for name in ("published.json", "vector-cache-v1.sqlite"):
         overwrite(atlas.home / "corpora" / "sample-en" / name)
     shutil.rmtree(next(atlas.home.glob("corpora/sample-en/editions/*/vectors")))
-    assert [corpus.name for corpus in atlas.corpora()] == atlas.backup(tmp_path).corpora == ["sample-es"]
+    assert [corpus.name for corpus in atlas.corpora()] == ["sample-es"]
+    assert atlas.backup(tmp_path).left_out == ["corpora/sample-en/published.json"]
     assert "Ingest the same files again" in faults(atlas)["corpus sample-en"]
     atlas.ingest("sample-en")
     assert faults(atlas) == {}

@@ -164,7 +164,6 @@ def test_a_spanish_browser_gets_a_spanish_page(browser, served):
         page = context.new_page()
         page.goto(served[0])
         expect(page.locator(".rules")).to_contain_text("Mostrar los pasajes")
-        settle(page)
         page.locator(".st-key-corner").get_by_text("EN", exact=True).click()
         expect(page.locator(".rules")).to_contain_text("Show the passages")
 
