@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-_QUESTIONS, _COLD_RUNS = 40, 5
+_QUESTIONS, _COLD_RUNS = 40, 9
 _COLD_QUESTION = "¿Qué es el Ajustador del Pensamiento?"
 # It runs on both sides, so it uses only what was released.
 _SERVE = """

@@ -35,8 +35,7 @@ def _summary(_corpus: str, fragments: Sequence[Fragment], _evidence: Evidence) -
     candidates = [
         (fragment, fragment.sentences[index]) for fragment in fragments for index in fragment.best_sentences()
     ]
-    # A sentence counts for its own score and its passage's: out of context it may only seem apt.
-    candidates.sort(key=lambda pair: -((pair[1].score or 0) + pair[0].scores.get("reranker", 0)))
+    candidates.sort(key=lambda pair: -(pair[1].score or 0))
     chosen: list[tuple[Fragment, int, int]] = []
     texts: list[str] = []
     for fragment, sentence in candidates:

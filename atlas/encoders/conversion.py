@@ -4,7 +4,7 @@ It runs as a process of its own, `python -m atlas.encoders.conversion NAME KIND 
 torch and the float weights are gone from memory when the real work starts.
 """
 
-import json
+import shutil
 import sys
 from pathlib import Path
 from typing import cast
@@ -13,10 +13,12 @@ import numpy as np
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
-from atlas.encoders.int8 import CARD, GRAPH, TOKENIZER, Int8Runtime
+from atlas.encoders.attending import Attending
+from atlas.encoders.int8 import CARD, GRAPH, Int8Runtime
 from atlas.encoders.loading import UNCONVERTED
 from atlas.encoders.original import OriginalRuntime
 from atlas.encoders.runtime import Kind, ModelInput
+from atlas.encoders.tokenizing import write_tokenizers
 
 MIN_AGREEMENT = 0.97
 
@@ -41,16 +43,25 @@ class _Graph(torch.nn.Module):
         return cast(torch.Tensor, self.model({"input_ids": input_ids, "token_type_ids": token_type_ids})[self.output])
 
 
-def _skip_unread_tokens(model: torch.nn.Module) -> None:
-    """Where the vector is the first token's, the last layer drops the others once it has attended to them.
+def _skip_unread_tokens(model: torch.nn.Module, kind: Kind) -> None:
+    """Where the output is the first token's, the last layer drops the others once it has attended to them.
 
-    The vector is the same, and a six-layer embedder does an eighth less work.
+    The output is the same, and a six-layer embedder does an eighth less work.
     """
     modules = dict(model.named_modules())
     poolings = [module.pooling_mode for module in modules.values() if hasattr(module, "pooling_mode")]
     after_attention = [module for name, module in modules.items() if name.endswith(".attention.output")]
-    if poolings == ["cls"] and after_attention:
+    if (kind == "reranker" or poolings == ["cls"]) and after_attention:
         after_attention[-1].register_forward_pre_hook(lambda _, states: tuple(state[:, :1] for state in states))
+
+
+def _skip_padding_masks(model: torch.nn.Module) -> None:
+    """No input is padded, but the exporter cannot know that, and would mask every layer of a BERT-like encoder."""
+    for name, module in model.named_modules():
+        if name.endswith(".attention.self") and getattr(module, "is_causal", None) is False:
+            module.register_forward_pre_hook(
+                lambda _, states, named: (states, named | {"attention_mask": None}), with_kwargs=True
+            )
 
 
 def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
@@ -62,11 +73,13 @@ def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
 
     # The fused attention exports with guards against empty rows, which cost a tenth of the time.
     original.model[0].auto_model.set_attn_implementation("eager")
-    _skip_unread_tokens(original.model)
+    _skip_padding_masks(original.model)
+    _skip_unread_tokens(original.model, kind)
+    whole = Attending(original.model[0].auto_model) if kind == "reranker" else _Graph(original.model, kind)
     example = torch.tensor([original.tokenizer.encode(_PASSAGES[0]).ids])
     any_length = {1: torch.export.Dim.DYNAMIC}
     program = torch.onnx.export(
-        _Graph(original.model, kind).eval(),
+        whole.eval(),
         (example, torch.zeros_like(example)),
         input_names=["input_ids", "token_type_ids"],
         dynamic_shapes=(any_length, any_length),
@@ -78,14 +91,15 @@ def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
     # Full-range signed weights overflow on AVX2 CPUs without VNNI and ruin the vectors.
     # The checker loses its judgement to int8 products, so only its table of words, most of its size, is narrowed.
     narrowed = ["Gather"] if kind == "checker" else None
-    quantize_dynamic(graph, folder / GRAPH, narrowed, per_channel=True, reduce_range=True)
-    tokenizer = json.loads(original.tokenizer.to_str())
-    # A text that spells `<mask>` is only text. Without these, related models also share one tokenizer.
-    tokenizer["added_tokens"] = [token for token in tokenizer["added_tokens"] if not token["special"]]
-    (folder / TOKENIZER).write_text(json.dumps(tokenizer, ensure_ascii=False), encoding="utf-8")
+    # Weights in a file of their own are mapped and not read, so the rows of unused words cost nothing.
+    quantize_dynamic(
+        graph, folder / GRAPH, narrowed, per_channel=True, reduce_range=True, use_external_data_format=True
+    )
+    shutil.copymode(folder / GRAPH, folder / f"{GRAPH}.data")  # ONNX lets only its owner read that file.
+    write_tokenizers(original.tokenizer, folder)
     (folder / CARD).write_text(original.card.model_dump_json(), encoding="utf-8")
 
-    agreement = np.corrcoef(expected.ravel(), Int8Runtime(folder, kind).run(inputs).ravel())[0, 1]
+    agreement = np.corrcoef(np.concatenate(expected), np.concatenate(Int8Runtime(folder, kind).run(inputs)))[0, 1]
     if not agreement >= MIN_AGREEMENT:
         raise ValueError(f"its int8 outputs correlate only {agreement:.2f} with the original's")
 
@@ -98,7 +112,8 @@ def main(name: str, kind: Kind, folder: Path) -> None:
     try:
         convert(original, kind, folder)
     except Exception as error:  # Export can fail in any way, and the original still works.
-        (folder / GRAPH).unlink(missing_ok=True)
+        for written in folder.iterdir():
+            written.unlink()
         (folder / UNCONVERTED).write_text(str(error).partition("\n")[0], encoding="utf-8")
 
 

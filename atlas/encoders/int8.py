@@ -1,9 +1,7 @@
 """A converted model, run by ONNX Runtime without importing torch."""
 
-import hashlib
 import os
-import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -12,20 +10,9 @@ import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
 from atlas.encoders.runtime import Floats, Kind, ModelCard, ModelInput
+from atlas.encoders.tokenizing import Tokenizers
 
-GRAPH, TOKENIZER, CARD = "model.onnx", "tokenizer.json", "card.json"
-
-_tokenizers: dict[bytes, Tokenizer] = {}
-_loading = threading.Lock()
-
-
-def _shared_tokenizer(path: Path) -> Tokenizer:
-    """A multilingual one takes a second to load and 250 MB to hold, and both default models have the same."""
-    digest = hashlib.sha256(path.read_bytes()).digest()
-    with _loading:
-        if digest not in _tokenizers:
-            _tokenizers[digest] = Tokenizer.from_file(str(path))
-        return _tokenizers[digest]
+GRAPH, CARD = "model.onnx", "card.json"
 
 
 class Int8Runtime:
@@ -42,19 +29,22 @@ class Int8Runtime:
         options.intra_op_num_threads = 0 if kind == "checker" else 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False  # It would keep a plan for every input length.
-        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        # That fused operator is three times as slow as the two that it replaces.
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         self._workers = ThreadPoolExecutor(os.cpu_count())
         self.card = ModelCard.model_validate_json((folder / CARD).read_bytes())
-        self.tokenizer = _shared_tokenizer(folder / TOKENIZER)
+        self._tokenizers = Tokenizers(folder)
 
-    def run(self, inputs: Sequence[ModelInput]) -> Floats:
-        encodings = self.tokenizer.encode_batch(list(inputs))
-        return np.stack(list(self._workers.map(self._run_one, encodings)))
+    def tokenizer_for(self, texts: Iterable[str]) -> Tokenizer:
+        return self._tokenizers.for_texts(texts)
+
+    def run(self, inputs: Sequence[ModelInput]) -> list[Floats]:
+        tokenizer = self.tokenizer_for(text for one in inputs for text in ([one] if isinstance(one, str) else one))
+        return list(self._workers.map(self._run_one, tokenizer.encode_batch(list(inputs))))
 
     def _run_one(self, encoding: Encoding) -> Floats:
-        tokens = np.array([encoding.ids, encoding.type_ids], dtype=np.int64)
-        if tokens.shape[1] > self.card.max_tokens:
-            # The closing special token stays: the model was trained to find it there.
-            tokens = np.delete(tokens, np.s_[self.card.max_tokens - 1 : -1], axis=1)
+        tokens = self.card.tokens_of(encoding)
         (output,) = self._session.run(None, {"input_ids": tokens[:1], "token_type_ids": tokens[1:]})
         return np.asarray(output, dtype=np.float32).ravel()

@@ -18,7 +18,7 @@ from atlas.encoders.runtime import Kind, Runtime
 from atlas.errors import AtlasError, as_disk_error
 from atlas.messages import Localized, say
 
-CACHE_FORMAT = 1
+CACHE_FORMAT = 2
 UNCONVERTED = "unconverted.txt"
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ import numpy as np
 
 from atlas.encoders.defaults import CHECKER, RERANKER
 from atlas.encoders.loading import conversion_folder, converted_folder, load_runtime, start_loading
-from atlas.encoders.runtime import Floats
+from atlas.encoders.runtime import Floats, Pair
 from atlas.errors import AtlasError
 from atlas.messages import say
 from ingest import Progress
@@ -24,10 +24,10 @@ class Embedder:
     def max_tokens(self) -> int:
         """The room left for text beside the model's own prompt and special tokens."""
         card = self.runtime.card
-        return card.max_tokens - len(self.runtime.tokenizer.encode(card.passage_prompt))
+        return card.max_tokens - len(self.runtime.tokenizer_for([card.passage_prompt]).encode(card.passage_prompt))
 
     def count_tokens(self, texts: list[str]) -> list[int]:
-        return list(map(len, self.runtime.tokenizer.encode_batch_fast(texts, add_special_tokens=False)))
+        return list(map(len, self.runtime.tokenizer_for(texts).encode_batch_fast(texts, add_special_tokens=False)))
 
     def embed_question(self, question: str) -> Floats:
         vector: Floats = self._embed([self.runtime.card.query_prompt + question])[0]
@@ -37,9 +37,17 @@ class Embedder:
         return self._embed([self.runtime.card.passage_prompt + text for text in texts])
 
     def _embed(self, texts: Sequence[str]) -> Floats:
-        vectors = self.runtime.run(texts)
+        vectors = np.stack(self.runtime.run(texts))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """The reranker's `logit` for a text and a question, and the `attention` that it paid to each of their tokens."""
+
+    logit: float
+    attention: Floats
 
 
 class Reranker:
@@ -55,10 +63,21 @@ class Reranker:
 
     def score(self, question: str, texts: Sequence[str]) -> Floats:
         """Logits: above zero is a likely answer, below about -4 is unrelated."""
-        return self.score_pairs([(question, text) for text in texts])
+        return np.array([one.logit for one in self.judge([(question, text) for text in texts])], dtype=np.float32)
 
-    def score_pairs(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        return self.runtime.run(pairs).ravel() if pairs else np.zeros(0, dtype=np.float32)
+    def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
+        """Each pair is a question and a text."""
+        return [Judgement(float(output[0]), output[1:]) for output in self.runtime.run(pairs)]
+
+    def attention_by_character(self, pair: Pair, judgement: Judgement) -> Floats:
+        """For the pair's text. A token's attention is put on its last character, and what was cut off has none."""
+        encoding, spread = self.runtime.tokenizer_for(pair).encode(*pair), np.zeros(len(pair[1]), dtype=np.float32)
+        for part, (_, end), paid in zip(
+            encoding.sequence_ids, encoding.offsets, judgement.attention[:-1], strict=False
+        ):
+            if part == 1:
+                spread[end - 1] += paid
+        return spread
 
 
 @dataclass(frozen=True, slots=True)

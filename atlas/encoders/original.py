@@ -1,14 +1,15 @@
 """A model as published, run by sentence-transformers. Importing this module imports torch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 from transformers.utils import logging as transformers_logging
 
+from atlas.encoders.attending import Attending
 from atlas.encoders.defaults import REVISIONS
 from atlas.encoders.runtime import Floats, Kind, ModelCard, ModelInput
 
@@ -34,9 +35,20 @@ class OriginalRuntime:
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
 
-    def run(self, inputs: Sequence[ModelInput]) -> Floats:
+    def tokenizer_for(self, texts: Iterable[str]) -> Tokenizer:
+        return self.tokenizer
+
+    def run(self, inputs: Sequence[ModelInput]) -> list[Floats]:
+        if self._kind == "reranker":
+            return list(map(self._rerank, self.tokenizer.encode_batch(list(inputs))))
         if self._kind == "embedder":
             rows = self.model.encode(list(inputs), prompt="", show_progress_bar=False)
         else:
             rows = self.model.predict(list(inputs), activation_fn=torch.nn.Identity(), show_progress_bar=False)
-        return np.asarray(rows, dtype=np.float32).reshape(len(inputs), -1)
+        return list(np.asarray(rows, dtype=np.float32).reshape(len(inputs), -1))
+
+    def _rerank(self, encoding: Encoding) -> Floats:
+        tokens = torch.from_numpy(self.card.tokens_of(encoding)).to(self.model.device)
+        with torch.no_grad():
+            output = Attending(self.model[0].auto_model).eval()(tokens[:1], tokens[1:])
+        return np.asarray(output.cpu(), dtype=np.float32)

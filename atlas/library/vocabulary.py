@@ -31,8 +31,12 @@ class Vocabulary:
     def __init__(self, folder: Path) -> None:
         self.words = (folder / _WORDS).read_text(encoding="utf-8").split("\n")
         self._vectors = np.load(folder / _VECTORS, mmap_mode="r")
+        self._rows = {word: row for row, word in enumerate(self.words)}
 
     def nearest(self, vector: Floats, count: int) -> dict[str, float]:
         """The closest words first, each with its cosine."""
         found = cosines(self._vectors, vector)
         return {self.words[index]: float(found[index]) for index in np.argsort(-found)[:count]}
+
+    def cosines(self, chosen: Iterable[str], vector: Floats) -> Floats:
+        return cosines(self._vectors[[self._rows[word] for word in chosen]], vector)

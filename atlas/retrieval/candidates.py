@@ -74,14 +74,14 @@ class Searcher:
 
     def _search(self, text: str, language: str) -> Search:
         edition, inside = self.scope.edition, self.scope.passages
-        keywords = terms_of(text, language, edition)
+        vector = edition.embedder.embed_question(text) if edition.has_vectors else None
+        keywords = terms_of(text, language, edition, vector)
         matched = match([keyword.postings for keyword in keywords], edition.info.passages)
         if inside is not None:
             mask = np.isin(np.arange(edition.info.passages), inside)
             matched = KeywordMatch(matched.scores * mask, matched.coverage * mask, matched.mass)
-        if not edition.has_vectors:
+        if vector is None:
             return Search(text, keywords, matched, None, {}, np.zeros(len(edition.headings.texts), dtype=np.float32))
-        vector = edition.embedder.embed_question(text)
         nearest = edition.vectors.nearest(vector, POOL, inside)
         return Search(text, keywords, matched, vector, nearest, edition.headings.cosines(vector))
 

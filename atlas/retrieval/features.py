@@ -5,15 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from atlas.encoders import Reranker
+from atlas.encoders import COSINE_SCALE, Judgement, Pair, Reranker
 from atlas.retrieval.candidates import Candidates, Search
 from atlas.retrieval.query_terms import coverage
 from atlas.retrieval.questions import Query
 from atlas.retrieval.questions.grammar import find, grammar_of
 from atlas.retrieval.weights import Column, Features
-
-# Cosines differ in their second decimal. This brings them to the scale of the other columns.
-COSINE_SCALE = 20
 
 
 def measure(candidates: Candidates) -> Features:
@@ -28,18 +25,21 @@ def measure(candidates: Candidates) -> Features:
     return {name: np.asarray(column, dtype=np.float64) for name, column in features.items()}
 
 
-def rerank(candidates: Candidates, rows: Sequence[int], reranker: Reranker) -> Features:
-    """The reranker's columns. A row that it does not read is taken to be as poor as the poorest that it does."""
+def rerank(candidates: Candidates, rows: Sequence[int], reranker: Reranker) -> tuple[Features, dict[Pair, Judgement]]:
+    """The reranker's columns, and its judgements. A row that it does not read counts as the poorest that it does."""
     questions = {"reranker": [candidates.whole.text] * len(rows)}
     if planned := candidates.planned:
         fits = [_fit(_likeness(candidates, search))[list(rows)] for search in planned]
         questions["plan_reranker"] = [planned[line].text for line in np.argmax(fits, axis=0)]
-    features = {}
+    features: Features = {}
+    judgements: dict[Pair, Judgement] = {}
     for name, asked in questions.items():
-        logits = reranker.score_pairs([(text, candidates.texts[row]) for text, row in zip(asked, rows, strict=True)])
-        features[name] = np.full(len(candidates.numbers), logits.min(), dtype=np.float64)
+        pairs = [(text, candidates.texts[row]) for text, row in zip(asked, rows, strict=True)]
+        judgements |= dict(zip(pairs, reranker.judge(pairs), strict=True))
+        logits = [judgements[pair].logit for pair in pairs]
+        features[name] = np.full(len(candidates.numbers), min(logits), dtype=np.float64)
         features[name][list(rows)] = logits
-    return features
+    return features, judgements
 
 
 def has_kind_asked_for(query: Query, texts: Sequence[str], language: str) -> list[bool]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from atlas.encoders import COSINE_SCALE
 from atlas.retrieval.candidates import Searcher
-from atlas.retrieval.features import COSINE_SCALE
 from atlas.retrieval.judging import USUAL_COSINE
 from atlas.retrieval.query_terms import unknown_share
 from atlas.retrieval.questions import Query

@@ -5,10 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from atlas.encoders import DEFAULT_EMBEDDER
+from atlas.encoders import COSINE_SCALE, DEFAULT_EMBEDDER
 from atlas.retrieval.candidates import Candidates
-from atlas.retrieval.features import COSINE_SCALE
-from atlas.retrieval.query_terms import unknown_share
+from atlas.retrieval.query_terms import keyness, unknown_share
 from atlas.retrieval.weights import Column, Features, Signals, Weights
 from ingest.language import words
 
@@ -20,14 +19,17 @@ _SMALLEST_CORPUS = 100
 USUAL_COSINE = 0.7
 _KNOWN = 0.9
 _SAME_QUESTION = 0.88
+# In log odds. The one passage that comes near a stray question leads all the others, and would look sure.
+_BARELY_TOUCHES = 1.5
 
 
 def judge(signals: Signals, weights: Weights) -> Confidence | None:
     """None is silence."""
-    touches = weights.touches if "cosine" in signals else weights.touches_without_cosines
-    if touches(signals) <= 0:
+    touches = float((weights.touches if "cosine" in signals else weights.touches_without_cosines)(signals))
+    if touches <= 0:
         return None
-    return "firm" if weights.firm({**signals, "touches": min(float(touches(signals)), 3)}) > 0 else "doubtful"
+    is_firm = touches > _BARELY_TOUCHES and weights.firm({**signals, "touches": min(touches, 3)}) > 0
+    return "firm" if is_firm else "doubtful"
 
 
 def is_titled_by_the_question(candidates: Candidates, row: int) -> bool:
@@ -60,6 +62,8 @@ def question_signals(
         "coverage": whole.match.coverage[numbers[leading]].max(),
         "own_coverage": own.match.coverage[numbers[leading]].max(),
         "unknown_words": unknown_share(own.keywords),
+        "bm25": features["bm25"].max(),
+        "keyness": keyness(own.keywords, query.language, candidates.scope.edition),
         "keywords": np.log1p(len(own.keywords)),
         "unknown_name": any(term.word in names and term.trust < _KNOWN for term in own.keywords),
         "size": size,
@@ -75,6 +79,7 @@ def question_signals(
         signals |= {
             "cosine": COSINE_SCALE * (candidates.cosines(whole)[leading].max() - USUAL_COSINE),
             "heading_cosine": COSINE_SCALE * (own.headings.max() - USUAL_COSINE),
+            "mean_cosine": COSINE_SCALE * (np.mean(list(whole.nearest.values())) - USUAL_COSINE),
             "own_cosine": COSINE_SCALE * (candidates.cosines(own)[leading].max() - USUAL_COSINE),
         }
     return {name: float(value) for name, value in signals.items()}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from atlas.encoders import Reranker
+from atlas.encoders import Floats, Reranker
 from atlas.retrieval.candidates import is_apparatus
 from atlas.retrieval.features import asks_for_a_list, has_kind_asked_for
 from atlas.retrieval.fragments import Fragment
@@ -13,7 +13,9 @@ from atlas.retrieval.ranking import Ranking
 from atlas.retrieval.weights import Features, Linear
 from ingest.drafts import SECTION_SEPARATOR
 
-_NEVER, _LEAD_IN = -20.0, 10.0
+_NEVER, _LEAD_IN = -30.0, 4.0
+# The attention of a sentence that lies past what the reranker can read.
+_UNSEEN = 1e-4
 
 
 def mark(ranking: Ranking, fragments: Sequence[Fragment], reranker: Reranker, weights: Linear) -> list[Fragment]:
@@ -22,23 +24,21 @@ def mark(ranking: Ranking, fragments: Sequence[Fragment], reranker: Reranker, we
         logits = np.where(features["is_apparatus"], _NEVER, weights(features))
         if asks_for_a_list(ranking.query):  # The answer is then the list, which its lead-in brings with it.
             logits += _LEAD_IN * np.array([fragment.text_of(sentence).endswith(":") for sentence in fragment.sentences])
-        scores = logits.round(2).tolist()
+        # The best sentence scores what the reranker gave the whole fragment, so scores compare across fragments.
+        scores = (features["passage"] + logits - logits.max()).round(2).tolist()
         sentences = [s.model_copy(update={"score": score}) for s, score in zip(fragment.sentences, scores, strict=True)]
         marked.append(fragment.model_copy(update={"sentences": sentences}))
     return marked
 
 
 def sentence_features(ranking: Ranking, fragments: Sequence[Fragment], reranker: Reranker) -> list[Features]:
-    """The reranker is given all the sentences at once, which keeps every core busy."""
-    texts = [[fragment.text_of(sentence) for sentence in fragment.sentences] for fragment in fragments]
-    pairs = [
-        [(_question(ranking, fragment), text) for text in own] for fragment, own in zip(fragments, texts, strict=True)
-    ]
-    unread = list(dict.fromkeys(pair for own in pairs for pair in own if not is_apparatus(pair[1])))
-    logits = dict(zip(unread, reranker.score_pairs(unread).tolist(), strict=True))
+    """The reranker read most of the fragments to rank them, and what it attended to then is used again."""
+    pairs = [(_question(ranking, fragment), fragment.text) for fragment in fragments]
+    unread = [pair for pair in pairs if pair not in ranking.judgements]
+    judgements = ranking.judgements | dict(zip(unread, reranker.judge(unread), strict=True))
     return [
-        _measure(ranking, own, [logits.get(pair, _NEVER) for pair in asked])
-        for own, asked in zip(texts, pairs, strict=True)
+        _measure(ranking, fragment, judgements[pair].logit, reranker.attention_by_character(pair, judgements[pair]))
+        for fragment, pair in zip(fragments, pairs, strict=True)
     ]
 
 
@@ -48,12 +48,18 @@ def _question(ranking: Ranking, fragment: Fragment) -> str:
     return heading if ranking.query.opens else ranking.query.texts[0]
 
 
-def _measure(ranking: Ranking, texts: list[str], logits: list[float]) -> Features:
+def _measure(ranking: Ranking, fragment: Fragment, logit: float, attention: Floats) -> Features:
+    texts = list(map(fragment.text_of, fragment.sentences))
+    paid = np.add.reduceat(attention, [sentence.start - fragment.start for sentence in fragment.sentences]) + _UNSEEN
+    share = paid / paid.sum()
     language = ranking.scope.edition.info.language
     keywords = ranking.candidates.own.keywords if ranking.candidates else []
     covered = np.array([coverage(keywords, text, language) for text in texts])
     columns = {
-        "reranker": logits,
+        "passage": np.full(len(texts), logit),
+        "attention": np.log(share),
+        # A sentence that repeats the question is so often followed by the answer.
+        "attention_before": np.append(0, share[:-1]),
         "coverage": covered,
         "coverage_before": np.append(0, covered[:-1]),
         "is_question": [text.rstrip("\"”»’'").endswith("?") for text in texts],

@@ -7,6 +7,7 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from atlas.encoders import Judgement, Pair
 from atlas.library import Scope
 from atlas.retrieval.candidates import Candidates
 from atlas.retrieval.features import asks_for_a_list
@@ -33,7 +34,7 @@ class Ranking:
     """One corpus's passages for one query. `scores` has the best first, and `parts` what each was made of.
 
     `confidence` is None where the corpus is silent, or was not judged. `answered_in` is a linked corpus that has
-    taken over the passages that both have.
+    taken over the passages that both have. `judgements` are the reranker's, kept for marking sentences.
     """
 
     query: Query
@@ -43,6 +44,7 @@ class Ranking:
     confidence: Confidence | None = None
     candidates: Candidates | None = None
     answered_in: str | None = None
+    judgements: dict[Pair, Judgement] = field(default_factory=dict)
 
     def fragments(self, count: int, after: Sequence[Fragment] = ()) -> list[Fragment]:
         """The best `count`, apart from those already shown."""

@@ -1,7 +1,7 @@
 """The one path from a window to ranked passages: read, gather, measure, rank, judge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import mean
 
 from atlas.encoders import Encoders
@@ -94,7 +94,8 @@ class Retriever:
         if not reranked:
             return ranked(candidates, features, ranker.shortlist(features), [], None)
         read = shortlist(candidates, ranker.shortlist(features))
-        features |= rerank(candidates, read, self.encoders.reranker())
+        columns, judgements = rerank(candidates, read, self.encoders.reranker())
+        features |= columns
         logits = unread_last(ranker.reranked(features), read)
         first = order_of(candidates, logits)[0]
         signals = question_signals(candidates, features, self.weights.plain.reranked(features), logits, first)
@@ -108,7 +109,8 @@ class Retriever:
             confidence = "firm"
         if candidates.verbatim:
             confidence = "firm" if query.phrase else confidence or "doubtful"
-        return ranked(candidates, features, logits, read, None if is_about_the_present(query) else confidence)
+        ranking = ranked(candidates, features, logits, read, None if is_about_the_present(query) else confidence)
+        return replace(ranking, judgements=judgements)
 
 
 def _with_plan(query: Query, plan: Plan, searcher: Searcher) -> Query:

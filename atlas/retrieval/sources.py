@@ -5,9 +5,9 @@ from itertools import combinations_with_replacement, islice
 
 import numpy as np
 
+from atlas.encoders import COSINE_SCALE
 from atlas.library import Quote, Scope
 from atlas.retrieval.candidates import Searcher
-from atlas.retrieval.features import COSINE_SCALE
 from atlas.retrieval.query_terms import coverage
 from atlas.retrieval.retriever import Retriever
 from atlas.retrieval.weights import Features
@@ -15,8 +15,8 @@ from atlas.retrieval.wordings import WordingReport, find_wording
 from ingest import sentences
 from ingest.language import language_of
 
-_BY_VECTOR, _BY_KEYWORD = 16, 12
-_SPANS_A_PASSAGE, _EMBEDDED, _READ = 10, 24, 4
+_BY_VECTOR, _BY_KEYWORD = 40, 30
+_SPANS_A_PASSAGE, _EMBEDDED, _READ = 10, 60, 8
 # Fewer words than this are a subject, and could render any number of places.
 _FEWEST_WORDS = 4
 

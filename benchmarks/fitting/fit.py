@@ -18,6 +18,8 @@ _TOUCHES = [
     "coverage",
     "own_coverage",
     "unknown_words",
+    "bm25",
+    "keyness",
     "keywords",
     "unknown_name",
     "size",
@@ -25,9 +27,9 @@ _TOUCHES = [
     "is_translated",
     "leans",
 ]
-_COSINES = ["cosine", "own_cosine", "heading_cosine"]
+_COSINES = ["cosine", "own_cosine", "mean_cosine", "heading_cosine"]
 _FIRM = ["first_logit", "first_lead", "first_reranker", "first_coverage", "unknown_words", "touches"]
-_SENTENCES = ["reranker", "coverage", "coverage_before", "is_question", "length", "kind_asked_for"]
+_SENTENCES = ["attention", "attention_before", "coverage", "coverage_before", "is_question", "length", "kind_asked_for"]
 _PENALTY = 1.0
 # Each decision's cut, in log odds. They set what is traded: silence against false answers, and firmness against error.
 _TOUCHES_ABOVE, _FIRM_ABOVE, _FOLLOWS_ABOVE = 0.0, -0.15, 0.0
@@ -99,9 +101,7 @@ def fit(material: Material, keeps: Keeps, keeps_plan: Keeps) -> Weights:
         touches=touches,
         touches_without_cosines=_cut(fit_decision(topical, _TOUCHES, _PENALTY), _TOUCHES_ABOVE),
         firm=_cut(fit_decision(answered, _FIRM, _PENALTY), _FIRM_ABOVE),
-        sentences=_in_reranker_units(
-            fit_choice([c for one, c in material.sentences if keeps(one)], _SENTENCES, _PENALTY)
-        ),
+        sentences=fit_choice([choice for one, choice in material.sentences if keeps(one)], _SENTENCES, _PENALTY),
     )
 
 
@@ -124,8 +124,3 @@ def _first(one: Measured, ranker: Linear) -> Decision:
 
 def _cut(fitted: Linear, above: float) -> Linear:
     return Linear(bias=round(fitted.bias - above, 3), weights=fitted.weights)
-
-
-def _in_reranker_units(fitted: Linear) -> Linear:
-    unit = fitted.weights["reranker"]
-    return Linear(weights={name: round(weight / unit, 3) for name, weight in fitted.weights.items()})

@@ -37,7 +37,7 @@ class Measured:
 
     def rerank(self, shortlisting: Linear, retriever: Retriever) -> None:
         self.read = shortlist(self.candidates, shortlisting(self.features))
-        self.features |= rerank(self.candidates, self.read, retriever.encoders.reranker())
+        self.features |= rerank(self.candidates, self.read, retriever.encoders.reranker())[0]
 
 
 def leaning(example: Example) -> Decision | None:

@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
@@ -23,8 +25,47 @@ def test_the_int8_embedder_agrees_with_sentence_transformers():
 
 def test_the_int8_reranker_agrees_with_sentence_transformers():
     question = "¿Cuándo se enciende el faro?"
-    expected = original(RERANKER, "reranker").run([(question, text) for text in TEXTS]).ravel()
-    assert np.abs(Reranker().score(question, TEXTS) - expected).max() < 1
+    pairs, published = [(question, text) for text in TEXTS], original(RERANKER, "reranker")
+    logits = published.model.predict(pairs, activation_fn=lambda logit: logit)
+    for judgement, logit, output in zip(Reranker().judge(pairs), logits, published.run(pairs), strict=True):
+        assert output[0] == pytest.approx(logit, abs=0.01)
+        assert judgement.logit == pytest.approx(logit, abs=1)
+        assert np.abs(judgement.attention - output[1:]).sum() < 0.3
+
+
+def test_the_reranker_attends_to_the_answer_and_to_nothing_that_it_could_not_read():
+    reranker, answer = Reranker(), "The lighthouse is lit at dusk. "
+    before, after = "The baker opens on Mondays. ", "Gulls nest on the cliff. " * 200
+    pair = ("¿Cuándo se enciende el faro?", before + answer + after)
+    paid = reranker.attention_by_character(pair, *reranker.judge([pair]))
+    assert paid[len(before) : len(before + answer)].sum() > 2 * paid[: len(before)].sum() > 0
+    assert not paid[-1000:].any()
+
+
+def test_the_latin_tokenizer_is_used_only_where_it_gives_the_whole_ones_tokens():
+    runtime, generator = Reranker().runtime, random.Random(0)
+    whole = runtime.tokenizer_for(["λόγος"])
+    assert runtime.tokenizer_for(["¿Qué es “el” alma—año ¾?"]) is not whole
+    pieces = [
+        "perdón",
+        "perdo\u0301n",
+        "mind",
+        " ",
+        "—",
+        "…",
+        "µ",
+        "Ω",
+        "ﬁ",
+        "²",
+        "ー",
+        "㈱",
+        "λόγος",
+        "мир",
+        "🙂",
+        "ẞ",
+    ]
+    for text in ("".join(generator.choices(pieces, k=4)) for _ in range(500)):
+        assert runtime.tokenizer_for([text]).encode(text).ids == whole.encode(text).ids
 
 
 def test_a_vector_does_not_depend_on_what_is_embedded_with_it():
