@@ -78,13 +78,15 @@ def _evidence(alone: Query, leaning: Query, searcher: Searcher) -> Signals:
     own, both = (searcher.search(query.texts[0], query.language) for query in (alone, leaning))
     own_cosines, both_cosines = (list(search.nearest.values()) or [0.0] for search in (own, both))
     nearby = list(both.nearest)[:_NEARBY] or both.by_keyword(_NEARBY)
+    # That a short book never says "difficulties" does not make them another subject.
+    named = content_words(without(grammar_of(alone.language).cues.asks_for_an_aspect, own.text), alone.language)
     kept = 0.0
     if own.vector is not None:
         kept = float((searcher.scope.edition.vectors.of_all(nearby) @ own.vector).max()) - own_cosines[0]
     return {
         "cosine": COSINE_SCALE * (own_cosines[0] - USUAL_COSINE) if own.nearest else 0.0,
         "cosine_nearby": max(-3.0, COSINE_SCALE * kept),
-        "unknown_words": unknown_share(own.keywords),
+        "unknown_words": unknown_share([keyword for keyword in own.keywords if keyword.word in named]),
         "coverage": float(own.match.coverage.max()),
         "coverage_nearby": float(own.match.coverage[nearby].max(initial=0)),
         "names_a_heading": float(np.clip(COSINE_SCALE * (own.headings.max() - both.headings.max()), -3, 3)),

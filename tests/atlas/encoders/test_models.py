@@ -34,12 +34,14 @@ def test_the_int8_reranker_agrees_with_sentence_transformers():
 
 
 def test_the_reranker_attends_to_the_answer_and_to_nothing_that_it_could_not_read():
-    reranker, answer = Reranker(), "The lighthouse is lit at dusk. "
-    before, after = "The baker opens on Mondays. ", "Gulls nest on the cliff. " * 200
-    pair = ("¿Cuándo se enciende el faro?", before + answer + after)
-    paid = reranker.attention_by_character(pair, *reranker.judge([pair]))
-    assert paid[len(before) : len(before + answer)].sum() > 2 * paid[: len(before)].sum() > 0
-    assert not paid[-1000:].any()
+    def attention(question, text):
+        return reranker.attention_by_character((question, text), *reranker.judge([(question, text)]))
+
+    reranker, first, second = Reranker(), "The library opens on Mondays. ", "The church was built in 1820. "
+    for question, share in {"¿Cuándo abre la biblioteca?": 1, "¿Cuándo se construyó la iglesia?": 0}.items():
+        paid = attention(question, first + second)
+        assert round(paid[: len(first)].sum() / paid.sum()) == share
+    assert not attention("¿Cuándo abre la biblioteca?", first * 200)[-1000:].any()
 
 
 def test_the_latin_tokenizer_is_used_only_where_it_gives_the_whole_ones_tokens():

@@ -48,6 +48,20 @@ def test_a_frame_changes_nothing(atlas, framed):
     assert refs(atlas.ask(framed, BOTH)) == refs(atlas.ask("¿Qué es el alma?", BOTH)) != []
 
 
+@pytest.mark.parametrize(
+    ("framed", "searched"),
+    [
+        ("Mi hijo me preguntó cuántas horas se trabaja. ¿Qué dice el libro?", "cuántas horas se trabaja"),
+        ("¿Cómo entiende el libro lo de perdonar una deuda?", "perdonar una deuda"),
+        ("They say that debts outlive us. Does the book comment on that saying?", "debts outlive us"),
+    ],
+)
+def test_asking_for_the_books_view_leaves_only_the_subject(atlas, framed, searched):
+    (query,) = atlas.search_and_judge(framed, ["sample-en"], 1, rerank=False).queries
+    assert searched in query.texts[0]
+    assert not {"hijo", "libro", "book", "saying"} & set(query.texts[0].split())
+
+
 def test_a_typo_is_mended_and_shown(course):
     turn = course.ask("what is a springtyde", ["course"])
     assert turn.receipt.queries[0].mended == {"springtyde": "springtide"}
