@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -20,6 +21,8 @@ for variable in [name for name in os.environ if name.startswith(("ANTHROPIC_", "
     del os.environ[variable]
 os.environ["ATLAS_TEST_DATA"] = str(DATA)  # The workers read it again.
 os.environ["no_proxy"] = "127.0.0.1,localhost"
+
+gc.set_threshold(100_000)  # As the command line does: the collector would look through every import again and again.
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -79,6 +79,7 @@ def question_signals(
         signals |= {
             "cosine": COSINE_SCALE * (candidates.cosines(whole)[leading].max() - USUAL_COSINE),
             "heading_cosine": COSINE_SCALE * (own.headings.max() - USUAL_COSINE),
+            "mean_heading_cosine": COSINE_SCALE * (own.headings.mean() - USUAL_COSINE),
             "mean_cosine": COSINE_SCALE * (np.mean(list(whole.nearest.values())) - USUAL_COSINE),
             "own_cosine": COSINE_SCALE * (candidates.cosines(own)[leading].max() - USUAL_COSINE),
         }

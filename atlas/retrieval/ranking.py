@@ -76,7 +76,7 @@ class Ranking:
 
     def _others(self) -> Iterator[int]:
         """Past the candidates, the order is that of the vectors."""
-        if self.candidates:
+        if self.candidates and len(self.scores) < self.scope.size:
             scope, vector = self.scope, self.candidates.whole.vector
             everything = scope.passages or range(scope.size)
             nearest = everything if vector is None else scope.edition.vectors.nearest(vector, _DEEPEST, scope.passages)

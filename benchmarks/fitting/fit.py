@@ -27,12 +27,12 @@ _TOUCHES = [
     "is_translated",
     "leans",
 ]
-_COSINES = ["cosine", "own_cosine", "mean_cosine", "heading_cosine"]
+_COSINES = ["cosine", "own_cosine", "mean_cosine", "heading_cosine", "mean_heading_cosine"]
 _FIRM = ["first_logit", "first_lead", "first_reranker", "first_coverage", "unknown_words", "touches"]
 _SENTENCES = ["attention", "attention_before", "coverage", "coverage_before", "is_question", "length", "kind_asked_for"]
 _PENALTY = 1.0
 # Each decision's cut, in log odds. They set what is traded: silence against false answers, and firmness against error.
-_TOUCHES_ABOVE, _FIRM_ABOVE, _FOLLOWS_ABOVE = 0.0, -0.15, 0.0
+_TOUCHES_ABOVE, _FIRM_ABOVE, _FOLLOWS_ABOVE = -0.25, -0.15, 0.0
 _NOTHING = Linear(weights={})
 
 Keeps = Callable[[Example], bool]

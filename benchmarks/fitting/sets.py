@@ -60,8 +60,8 @@ def labelled_examples(atlas: Atlas, data: Path, encoders: Encoders) -> list[Exam
     return [
         *_students(sets / "students", books),
         *_conversations(sets / "cast2021", own_corpus("cast2021")),
-        *sampled("xquad", "xquad-es-half", own_corpus("xquad-es-half"), 70, 1),
-        *sampled("xquad", "xquad-es-en-half", own_corpus("xquad-es-en-half"), 90, 1),
+        *sampled("xquad", "xquad-es-half", own_corpus("xquad-es-half"), 160, 1),
+        *sampled("xquad", "xquad-es-en-half", own_corpus("xquad-es-en-half"), 210, 1),
         *_off_topic(sets, books["urantia"]),
         *sampled("scifact", "scifact", own_corpus("scifact"), 40, 2),
         *sampled("quiz", "urantia-quiz", books["urantia"], 60, 1, "queries-by-paper.jsonl"),

@@ -26,7 +26,8 @@ def served(samples_home, model_server, tmp_path_factory):
 def browser():
     installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=installed)
+        # A page lives for seconds, so optimising its scripts costs more than it saves.
+        yield playwright.chromium.launch(executable_path=installed, args=["--disable-gpu", "--js-flags=--max-opt=1"])
 
 
 @pytest.fixture
