@@ -54,7 +54,8 @@ class Visit:
     """`window` is that of the last question, and `window_before` what to go back to if that is refused.
 
     `further` has the passages asked for under each turn, and whether they have ended. `to_translate` waits for the
-    end of the script. `drafts` are what has been typed or chosen and not yet acted on.
+    end of the script. `drafts` are what has been typed or chosen and not yet acted on. `addressed` is what each
+    widget last put in the address.
     """
 
     conversation: str | None = None
@@ -66,6 +67,7 @@ class Visit:
     translated: list[Quote] = field(default_factory=list)
     to_translate: list[Quote] = field(default_factory=list)
     drafts: dict[str, Any] = field(default_factory=dict)
+    addressed: dict[str, Any] = field(default_factory=dict)
 
 
 def visit() -> Visit:
@@ -100,9 +102,14 @@ def cookie() -> str:
     return f"{_COOKIE}={value}; max-age={_YEAR}; path=/; samesite=lax"
 
 
+def _key(name: str) -> str:
+    """Streamlit knows an option by its label, so each language gets a widget of its own."""
+    return f"{name}-{preferences().language}"
+
+
 def controlled(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
-    """A widget's arguments. Streamlit knows an option by its label, so each language gets a widget of its own."""
-    key = f"{name}-{preferences().language}"
+    """A widget's arguments."""
+    key = _key(name)
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
@@ -121,9 +128,14 @@ def drafted(name: str, default: object, is_valid: Callable[[Any], bool] = lambda
 
 def in_address(name: str, value: object) -> dict[str, Any]:
     def change(chosen: str | list[str] | bool | None) -> None:
-        if chosen:
-            st.query_params[name] = "true" if chosen is True else chosen
-        else:
-            st.query_params.pop(name, None)
+        visit().addressed[name] = chosen
+        # A quick second click comes with the address from before the first, so what is still chosen is written again.
+        for other, latest in visit().addressed.items():
+            if st.session_state.get(_key(other)) != latest:
+                continue
+            if latest:
+                st.query_params[other] = "true" if latest is True else latest
+            else:
+                st.query_params.pop(other, None)
 
     return controlled(name, value, change)

@@ -32,6 +32,23 @@ def test_reading_from_the_contents_to_a_copied_quote(page, served):
     expect(page.locator(".similar .meta").first).to_contain_text("La oración")
 
 
+def test_a_quick_second_click_keeps_the_first_and_back_undoes_them(page):
+    page.goto("/concordance?term=the")
+    expect(page.locator(".kwic")).to_be_visible()
+    settle(page)
+    stem, view = page.get_by_test_id("stMain").get_by_role("switch"), page.get_by_text("Distinctive words")
+    page.evaluate(
+        "async ([first, second]) => { first.click(); await new Promise(done => setTimeout(done)); second.click() }",
+        [stem.element_handle(), view.element_handle()],
+    )
+    expect(page).to_have_url(re.compile("(?=.*stem=true).*view=keywords"))
+    settle(page)
+    expect(stem).to_be_checked()
+    while "stem=" in page.url:
+        page.go_back()
+    expect(stem).not_to_be_checked()
+
+
 def test_counting_sorting_paging_and_narrowing(page, served):
     def expected(**options):
         return served[1].concordance("the", ["sample-en"], **options)
