@@ -20,7 +20,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# DATA is a folder with corpora/urantia-en.zip and the sets under eval/ that docs/figures.md names.
+# DATA is a folder with the corpora and the sets that docs/figures.md names.
 bench: .venv/installed .venv-peer/installed
 	$(BIN)/python -m benchmarks.run $(DATA) .venv-peer/bin/python
 
