@@ -30,7 +30,6 @@ def ask(page, question, *, wait=True):
 
 def choose(page, label, option):
     """Any scroll closes an open list, such as that of a panel still unfolding. A user then opens it again."""
-    settle(page)
     field, wanted = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option, exact=True)
     for _ in range(PATIENCE // _GLANCE):
         field.click()
