@@ -1,5 +1,6 @@
 """Answers with no model: the text's own sentences, chosen and arranged."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from rapidfuzz import fuzz, utils
@@ -8,6 +9,7 @@ from atlas.answering.statements import Statement, quoting
 from atlas.answering.themes import themes
 from atlas.encoders import Encoders
 from atlas.retrieval import Evidence, Fragment
+from atlas.retrieval.fragments import Sentence
 from modes import Method
 
 _SUMMARY_SENTENCES = 4
@@ -35,7 +37,7 @@ def _summary(_corpus: str, fragments: Sequence[Fragment], _evidence: Evidence) -
     candidates = [
         (fragment, fragment.sentences[index]) for fragment in fragments for index in fragment.best_sentences()
     ]
-    candidates.sort(key=lambda pair: -(pair[1].score or 0))
+    candidates.sort(key=lambda pair: -_chance(*pair))
     chosen: list[tuple[Fragment, int, int]] = []
     texts: list[str] = []
     for fragment, sentence in candidates:
@@ -45,6 +47,11 @@ def _summary(_corpus: str, fragments: Sequence[Fragment], _evidence: Evidence) -
             texts.append(text)
     in_source_order = sorted(chosen[:_SUMMARY_SENTENCES], key=lambda choice: (choice[0].passage, choice[1]))
     return [quoting(fragment.quote(start, end)) for fragment, start, end in in_source_order]
+
+
+def _chance(fragment: Fragment, sentence: Sentence) -> float:
+    """That the sentence answers: its fragment's chance, and less if it is not the best there."""
+    return fragment.score * math.exp((sentence.score or 0) - max(other.score or 0 for other in fragment.sentences))
 
 
 def _definitions(corpus: str, fragments: Sequence[Fragment], evidence: Evidence) -> list[Statement]:
