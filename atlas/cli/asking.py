@@ -34,11 +34,11 @@ from atlas.turn import new_id
 
 commands = typer.Typer()
 
-# The commands of a chat that ask the last question again, and whether each takes it as a follow-up.
 _CHAT_HELP = (
     "One question a line. There are also /clear, /more, /again, /follows and /new. "
     "To leave, press Ctrl-D, or on Windows Ctrl-Z and Enter."
 )
+# The commands of a chat that ask the last question again, and whether each takes it as a follow-up.
 _REPEATS = {"/again": None, "/follows": True, "/new": False}
 
 

@@ -13,7 +13,6 @@ import numpy as np
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
-from atlas.encoders.attending import Attending
 from atlas.encoders.int8 import CARD, GRAPH, Int8Runtime
 from atlas.encoders.loading import UNCONVERTED
 from atlas.encoders.original import OriginalRuntime
@@ -75,7 +74,7 @@ def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
     original.model[0].auto_model.set_attn_implementation("eager")
     _skip_padding_masks(original.model)
     _skip_unread_tokens(original.model, kind)
-    whole = Attending(original.model[0].auto_model) if kind == "reranker" else _Graph(original.model, kind)
+    whole = original.attending if kind == "reranker" else _Graph(original.model, kind)
     example = torch.tensor([original.tokenizer.encode(_PASSAGES[0]).ids])
     any_length = {1: torch.export.Dim.DYNAMIC}
     program = torch.onnx.export(
@@ -99,7 +98,10 @@ def convert(original: OriginalRuntime, kind: Kind, folder: Path) -> None:
     write_tokenizers(original.tokenizer, folder)
     (folder / CARD).write_text(original.card.model_dump_json(), encoding="utf-8")
 
-    agreement = np.corrcoef(np.concatenate(expected), np.concatenate(Int8Runtime(folder, kind).run(inputs)))[0, 1]
+    # The reranker's logit is compared alone: beside the many small attention weights, any logit would seem to agree.
+    compared = slice(1 if kind == "reranker" else None)
+    outputs = (expected, Int8Runtime(folder, kind).run(inputs))
+    agreement = np.corrcoef([np.concatenate([row[compared] for row in rows]) for rows in outputs])[0, 1]
     if not agreement >= MIN_AGREEMENT:
         raise ValueError(f"its int8 outputs correlate only {agreement:.2f} with the original's")
 

@@ -1,6 +1,7 @@
 """A model as published, run by sentence-transformers. Importing this module imports torch."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -47,8 +48,12 @@ class OriginalRuntime:
             rows = self.model.predict(list(inputs), activation_fn=torch.nn.Identity(), show_progress_bar=False)
         return list(np.asarray(rows, dtype=np.float32).reshape(len(inputs), -1))
 
+    @cached_property
+    def attending(self) -> Attending:
+        return Attending(self.model[0].auto_model).eval()
+
     def _rerank(self, encoding: Encoding) -> Floats:
         tokens = torch.from_numpy(self.card.tokens_of(encoding)).to(self.model.device)
         with torch.no_grad():
-            output = Attending(self.model[0].auto_model).eval()(tokens[:1], tokens[1:])
+            output = self.attending(tokens[:1], tokens[1:])
         return np.asarray(output.cpu(), dtype=np.float32)

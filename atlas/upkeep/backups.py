@@ -124,9 +124,8 @@ class _Writer:
         self._corpora.append(name)
 
     def _kept_edition(self, folder: Path) -> bool:
-        if not NAME.fullmatch(
-            corpus_of(folder)
-        ):  # Such as a file manager's "tesis copy", which a restore would refuse.
+        # Such as a file manager's "tesis copy", which a restore would refuse.
+        if not NAME.fullmatch(corpus_of(folder)):
             return False
         with self._library.use_lock(corpus_of(folder), folder.name) as lock, lock.read_lock():
             return self._edition(folder)
