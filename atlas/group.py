@@ -1,7 +1,6 @@
 """Who may use a shared Atlas. The same file names the OpenID Connect provider that they sign in with."""
 
 import tomllib
-from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, HttpUrl, SecretStr, StringConstraints, ValidationError
 
 from atlas.errors import AtlasError
+from atlas.network import is_loopback
 from corpora.validation import faults
 
 SIGN_IN_FILE = "sign-in.toml"
@@ -73,11 +73,7 @@ def read_group(path: Path) -> Group:
 
 def require_privacy(host: str | None, group: Group | None) -> None:
     """Without sign-in, whoever reaches the app reads the transcript."""
-    try:
-        is_loopback = host == "localhost" or ip_address(host or "").is_loopback
-    except ValueError:
-        is_loopback = False
-    if not is_loopback and group is None:
+    if not is_loopback(host or "") and group is None:
         raise AtlasError(
             f"Atlas will not listen on {host or 'every address'} without sign-in, since anyone could read the "
             f"transcript. Use a loopback address, or write {SIGN_IN_FILE} in ATLAS_HOME, as docs/deployment.md shows."

@@ -1,22 +1,11 @@
-"""Long work, such as an ingest, a link or a search for quotations, as the app and the command line run it."""
+"""Long work, such as an ingest or a model's download, which its caller can follow or give up on."""
 
-import json
-import os
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from pydantic_core import to_jsonable_python
-
-from atlas.api import Atlas
-from atlas.errors import AtlasError, UnreadableFilesError
-from atlas.messages import Localized, say
-from ingest.progress import Progress, unreported
+from ingest.progress import Progress, ignore
 
 Result = TypeVar("Result")
 
@@ -41,7 +30,7 @@ class Job(Generic[Result]):
     `work` is given a function to report to. `stage` is its latest report, and `listener` hears them all.
     """
 
-    def __init__(self, work: Callable[[Progress], Result], listener: Progress = unreported) -> None:
+    def __init__(self, work: Callable[[Progress], Result], listener: Progress = ignore) -> None:
         self.stage: Stage | None = None
         self._listener, self._is_interrupted = listener, False
         self._outcome: Future[Result] = Future()
@@ -72,45 +61,3 @@ class Job(Generic[Result]):
             raise KeyboardInterrupt
         self.stage = Stage(stage, done, total)
         self._listener(stage, done, total)
-
-
-def in_own_process(home: Path, method: str, progress: Progress, folder: str = ".", **arguments: object) -> Any:
-    """Call a method of `Atlas` in `folder`, at low priority, so that a server's pages stay quick. Gives it as JSON.
-
-    The request goes in on standard input, where no one else sees a password, and reports come back a line each.
-    """
-    request = {"home": str(home), "method": method, "folder": folder, "arguments": arguments}
-    # Python looks for modules in the working folder first, which must be Atlas's own.
-    command, own = [sys.executable, "-m", __name__], Path(__file__).parents[1]
-    with subprocess.Popen(command, cwd=own, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdin
-        assert process.stdout
-        with process.stdin:
-            json.dump(request, process.stdin)
-        for told in map(json.loads, process.stdout):
-            if "error" in told:
-                raise (UnreadableFilesError if told["may_skip"] else AtlasError)(Localized(**told["error"]))
-            if "result" in told:
-                return told["result"]
-            progress(*told["stage"])
-    raise AtlasError(say("fault.ingest_stopped", status=process.returncode))
-
-
-def _serve() -> None:
-    def tell(**state: object) -> None:
-        print(json.dumps(to_jsonable_python(state)), flush=True)
-
-    request = json.load(sys.stdin)
-    if hasattr(os, "nice"):
-        os.nice(10)
-    try:
-        work = getattr(Atlas(request["home"]), request["method"])
-        os.chdir(request["folder"])
-        tell(result=work(**request["arguments"], progress=lambda *stage: tell(stage=stage)))
-    except AtlasError as error:
-        tell(error=error.localized, may_skip=isinstance(error, UnreadableFilesError))
-
-
-if __name__ == "__main__":
-    with suppress(KeyboardInterrupt):  # Ctrl-C was meant for the server.
-        _serve()

@@ -124,7 +124,7 @@ class Turn(BaseModel, frozen=True):
     def distinct_quotes(self) -> list[Quote]:
         """Each once. A turn with no statement, as when it was stopped, has only its fragments to offer."""
         quotes: Sequence[Quote] = self.cited() or self.fragments
-        return list({(quote.corpus, quote.document, quote.start, quote.end): quote for quote in quotes}.values())
+        return list({quote.location: quote for quote in quotes}.values())
 
     def confidence_in(self, corpus: str) -> Confidence | None:
         """Turns that were saved without `confidences` name a doubtful corpus only in a notice."""

@@ -19,7 +19,7 @@ from rapidfuzz.distance import Levenshtein
 from reportlab.pdfgen.canvas import Canvas  # type: ignore[import-untyped]
 
 from ingest.corpus import read_corpus
-from ingest.progress import unreported
+from ingest.progress import ignore
 
 ROOT = Path(__file__).parents[1]
 BOOKS = ["debian-reference.es.pdf", "GeoTopo-komprimiert.pdf"]
@@ -71,7 +71,7 @@ def _measure_ocr(lines: list[str], font: str) -> None:
         path = Path(folder, "scan.pdf")
         path.write_bytes(_scan(lines, font))
         started = time.perf_counter()
-        corpus = read_corpus("a", [path], downloads=path.parent, progress=unreported, ocr=True)
+        corpus = read_corpus("a", [path], downloads=path.parent, progress=ignore, ocr=True)
         seconds = time.perf_counter() - started
     printed, read = (" ".join(text.split()) for text in (" ".join(lines), corpus.documents[0].text))
     print(

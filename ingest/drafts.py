@@ -9,7 +9,7 @@ from ingest import limits
 from ingest.canonical import SOFT_HYPHEN
 from ingest.errors import IngestError, PasswordError
 from ingest.messages import Localized, say
-from ingest.progress import Progress, unreported
+from ingest.progress import Progress, ignore
 
 SECTION_SEPARATOR = " › "
 CELL_SEPARATOR = " | "
@@ -33,7 +33,7 @@ class OcrOptions:
     wanted: bool | None = None
     language: str | None = None
     cache: Path | None = None
-    progress: Progress = unreported
+    progress: Progress = ignore
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,5 +6,5 @@ from collections.abc import Callable
 Progress = Callable[[str, int, int], None]
 
 
-def unreported(stage: str, done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
+def ignore(*_: object) -> None:
+    """What is told of work that nobody watches."""

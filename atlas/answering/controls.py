@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from threading import Event
 
 from atlas.answering.statements import Statement
-from ingest import Progress
+from ingest.progress import Progress, ignore
 
 OnStatement = Callable[[Statement], None]
 
@@ -14,6 +14,6 @@ OnStatement = Callable[[Statement], None]
 class Controls:
     """`progress` hears of the one-time download of the entailment model."""
 
-    on_statement: OnStatement = lambda _: None
-    progress: Progress = lambda *_: None
+    on_statement: OnStatement = ignore
+    progress: Progress = ignore
     stop: Event = field(default_factory=Event)

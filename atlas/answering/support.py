@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import Future, wait
 from functools import cached_property
-from threading import Thread
 
 from text_to_num import alpha2digit
 
@@ -14,8 +12,10 @@ from atlas.answering.quotation_marks import quoted_spans
 from atlas.answering.statements import Statement, Withheld
 from atlas.encoders import Checker, Encoders, Reranker
 from atlas.errors import AtlasError
+from atlas.jobs import Job
 from atlas.messages import Localized, say
 from atlas.model import POLL_SECONDS
+from ingest import Progress
 from ingest.language import language_of
 
 # On the reranker's scale. A faithful paraphrase is nearly always above zero, and a fair inference may be as low as -3.
@@ -66,25 +66,20 @@ class SupportCheck:
 
     @cached_property
     def _entailment(self) -> Entailment | None:
-        """The first use downloads the model. That has a thread of its own, so that the turn can still be stopped."""
-        loading: Future[Checker] = Future()
-        Thread(target=self._load, args=(loading,), daemon=True).start()
-        while wait([loading], POLL_SECONDS).not_done:
-            if self._controls.stop.is_set():
-                self.notices.append(say("notice.unchecked", cause=say("failure.stopped_early")))
-                return None
+        """The first use downloads the model. That is a job, so that the turn can still be stopped."""
+        loading = Job(self._load, self._controls.progress)
         try:
+            while not loading.has_ended(within=POLL_SECONDS):
+                if self._controls.stop.is_set():
+                    raise AtlasError(say("failure.stopped_early"))
             return Entailment(loading.result(), self._encoders.reranker(), self._names, self._question)
         except AtlasError as error:
             self.notices.append(say("notice.unchecked", cause=error.localized))
             return None
 
-    def _load(self, loading: Future[Checker]) -> None:
-        try:
-            Checker.prepare(self._controls.progress)
-            loading.set_result(self._encoders.checker())
-        except Exception as error:  # It is raised again in the turn's own thread.
-            loading.set_exception(error)
+    def _load(self, progress: Progress) -> Checker:
+        Checker.prepare(progress)
+        return self._encoders.checker()
 
 
 def is_in(language: str, statement: Statement) -> bool:

@@ -7,20 +7,17 @@ from itertools import cycle
 from threading import Event
 
 from atlas.answering import Controls, OnStatement, PlanCall, answer
-from atlas.api.home import Service, Within, ignore
+from atlas.api.home import Service, Within
 from atlas.api.planning import Planning
 from atlas.comparison import Comparison
 from atlas.errors import AtlasError
 from atlas.library import Scope
 from atlas.messages import say
 from atlas.quotations import answered_by_quotations
-from atlas.retrieval import (
-    Evidence,
-    Window,
-    gather_evidence,
-)
+from atlas.retrieval import Evidence, Window, gather_evidence
 from atlas.turn import Turn, new_id, record_turn
 from ingest import Progress, canonical
+from ingest.progress import ignore
 from modes import Mode, Retrieval
 
 
@@ -51,7 +48,7 @@ class Asking(Service):
         `previous` is the one earlier question; `conversation` only says where the turn is filed.
         `within` limits the search to parts of the corpora. `notebook` attaches one, as advice to the model.
         `on_statement` receives each statement as soon as it has passed the checks.
-        `follows` says whether the question leans on `previous`, which Atlas otherwise guesses.
+        `follows` says whether the question follows up `previous`, which Atlas otherwise guesses.
         `plan` has the model plan the search; left out, ATLAS_PLAN decides.
         Setting `stop` ends the model's work, and the turn is saved with what had passed.
         """

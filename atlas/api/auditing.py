@@ -10,9 +10,7 @@ from atlas.api.planning import Planning
 from atlas.dossier import Dossier
 from atlas.errors import AtlasError
 from atlas.library import Library, Quote
-from atlas.retrieval import (
-    Window,
-)
+from atlas.retrieval import Window
 from atlas.transcript import Replay, Transcript, Verification, differences, verify_turns
 from atlas.transcript.audit import Mismatch
 from atlas.turn import Turn, record_turn

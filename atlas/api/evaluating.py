@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from atlas.api.home import ignore
 from atlas.api.ingesting import Ingesting
 from atlas.errors import AtlasError, as_atlas_error
 from atlas.evaluation import Evaluation, evaluate, for_edition, read_questions, unknown_queries
 from atlas.library import Library
-from ingest import Progress
+from ingest.progress import Progress, ignore
 
 
 class Evaluating(Ingesting):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from atlas.api.home import ignore
 from atlas.api.translating import Translating
 from atlas.concordance import Concordance
 from atlas.dossier import Dossier
@@ -14,7 +13,7 @@ from atlas.rendering.blocks import Beside, Book
 from atlas.rendering.exports import FORMATS, ExportedFile, Format, export
 from atlas.rendering.handout import Handout, of_concordance, of_dossier, of_turns
 from atlas.turn import Turn
-from ingest import Progress
+from ingest.progress import Progress, ignore
 
 Exportable = Dossier | Concordance | Turn | Sequence[Turn]
 
@@ -44,7 +43,7 @@ class Exporting(Translating):
         into = None if FORMATS[format].lists_quotes else translate
 
         def look_beside(quote: Quote) -> Beside:
-            if (key := (quote.corpus, quote.edition, quote.document, quote.start, quote.end)) not in found:
+            if (key := quote.location) not in found:
                 found[key] = self.beside(quote, beside, into, progress=progress)
             return found[key]
 

@@ -31,10 +31,6 @@ if TYPE_CHECKING:
 Within = Mapping[str, str | Sequence[str]] | str | Sequence[str] | None
 
 
-def ignore(*_: object) -> None:
-    pass
-
-
 @dataclass(frozen=True, slots=True)
 class Home:
     """A home folder as one owner sees it."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 
-from atlas.api.home import Service, ignore
+from atlas.api.home import Service
 from atlas.encoders import Checker, Reranker
 from atlas.errors import AtlasError, as_atlas_error, as_disk_error
 from atlas.library import CorpusInfo, corpus_name
@@ -17,7 +17,7 @@ from atlas.messages import Localized, say
 from atlas.model.tokens import prepare_counting
 from atlas.rendering.layout import link_summary
 from corpora import catalog, catalog_name
-from ingest import Progress
+from ingest.progress import Progress, ignore
 
 SAMPLES = ("sample-es", "sample-en")
 

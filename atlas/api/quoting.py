@@ -1,12 +1,12 @@
 """Quotations between books, which need no model and save nothing unless a pair is kept."""
 
-from atlas.api.home import Service, ignore
+from atlas.api.home import Service
 from atlas.dossier import Entry
 from atlas.dossier.dossier import NAME_CHARACTERS
 from atlas.library import Quote
 from atlas.messages import Localized, say
 from atlas.quotations import Quotation, find_quotations, goes_by_word_list
-from ingest import Progress
+from ingest.progress import Progress, ignore
 
 
 class Quoting(Service):

@@ -11,7 +11,6 @@ from atlas.library.quotes import places_within
 from atlas.messages import Language, Localized, say
 from atlas.reading import ContentsEntry, Division, Page, contents, outline, page_with, similar_passages
 from atlas.retrieval import Fragment
-from ingest import sentences
 
 
 class Reading(Service):
@@ -62,10 +61,8 @@ class Reading(Service):
     def sentences(self, quote: Quote) -> list[Quote]:
         """Those of the paragraphs that a quote reaches into, for narrowing or widening it."""
         edition = self._home.edition(quote.corpus, quote.edition)
-        places = [edition.paragraphs[n].place for n in edition.paragraphs_over(quote.document, quote.start, quote.end)]
-        text = edition.texts.document(quote.document).text
-        spans = ((place.start, span) for place in places for span in sentences(text[place.start : place.end]))
-        return [edition.quote(quote.document, offset + span.start, offset + span.end) for offset, span in spans]
+        spans = edition.sentences(quote.document, quote.start, quote.end)
+        return [edition.quote(quote.document, span.start, span.end) for span in spans]
 
     def around(self, quote: Quote) -> Page:
         """The paragraphs that a quote stands among, in the edition that it came from."""

@@ -6,13 +6,13 @@ from threading import Event
 from pydantic import BaseModel
 
 from atlas.answering import Controls, Statement, Withheld, answer
-from atlas.api.home import Service, Within, ignore
+from atlas.api.home import Service, Within
 from atlas.errors import AtlasError
 from atlas.library import Scope, corpus_name
 from atlas.messages import Language, Localized, say
 from atlas.retrieval import Query, Ranked, Ranking, Window, gather_evidence
 from atlas.studies import Study, Topic, Trace, study, trace
-from ingest import Progress
+from ingest.progress import Progress, ignore
 
 _EXPLAINED_PASSAGES = 8
 

@@ -2,13 +2,13 @@
 
 import re
 
-from atlas.api.home import Service, ignore
+from atlas.api.home import Service
 from atlas.errors import AtlasError
 from atlas.library import Edition, Quote, corpus_name
 from atlas.messages import say
 from atlas.parallel import Link
 from atlas.translation import LocalTranslator, ModelTranslator, Translator, WorkingTranslation, local_model, translate
-from ingest import Progress
+from ingest.progress import Progress, ignore
 
 
 class Translating(Service):

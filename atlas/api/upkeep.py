@@ -5,11 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from atlas.api.home import ignore
 from atlas.api.modes import Modes
 from atlas.errors import AtlasError
 from atlas.upkeep import Backup, Finding, examine, repair_home, restore_backup, write_backup
-from ingest import Progress
+from ingest.progress import Progress, ignore
 
 if TYPE_CHECKING:
     from atlas.notebook import DreamReport

@@ -8,7 +8,7 @@ import typer
 
 from atlas import Atlas, AtlasError
 from atlas.cli.options import Beside, Json, Translate
-from atlas.cli.terminal import report, run_job, write, write_json, write_table
+from atlas.cli.terminal import report, run_job, write, write_json, write_outcome, write_table
 from atlas.cli.translations import Besides
 from atlas.cli.turns import reference
 from atlas.errors import UnreadableFilesError
@@ -86,10 +86,7 @@ def remove(
     before = atlas.disk_use(name)
     atlas.remove(name, cited_too=cited_too)
     freed = before - atlas.disk_use(name)
-    if as_json:
-        write_json({"removed": name, "bytes": freed})
-    else:
-        report(f"Removed {name}, which freed {freed / 1e6:,.1f} MB.")
+    write_outcome({"removed": name, "bytes": freed}, f"Removed {name}, which freed {freed / 1e6:,.1f} MB.", as_json)
     if corpus_name(name) in atlas.library.kept():
         report("Its whole text is still stored, because saved work quotes it. To delete that too, add --cited-too.")
 

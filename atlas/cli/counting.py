@@ -7,9 +7,10 @@ import typer
 from atlas import Atlas
 from atlas.cli.exports import write_export
 from atlas.cli.options import Beside, Corpora, ExportFormat, ExportLanguage, Json, Output, Parts, by_corpus
-from atlas.cli.terminal import plain, report, write, write_json, write_table
+from atlas.cli.terminal import plain, report, write, write_json, write_list
 from atlas.cli.translations import Besides
 from atlas.concordance import Order, Stretch
+from atlas.messages import say
 
 commands = typer.Typer()
 
@@ -87,12 +88,8 @@ def collocates(
 ) -> None:
     """List the words that stand near a term more often than chance would have it."""
     found = Atlas().collocates(term, corpus, stem=stem, within=by_corpus(within, [corpus]), limit=limit)
-    if as_json:
-        write_json(found)
-    else:
-        write_table(
-            ["Word", "Near the term", "In all", "G²"], [(c.word, c.count, c.frequency, c.log_likelihood) for c in found]
-        )
+    rows = [(c.word, c.count, c.frequency, c.log_likelihood) for c in found]
+    write_list(found, ["Word", "Near the term", "In all", "G²"], rows, say("concordance.no_words").en, as_json)
 
 
 @commands.command()
@@ -108,8 +105,5 @@ def keywords(
     found = Atlas().keywords(
         corpus, against, within=by_corpus(within, [corpus]), against_within=against_within, limit=limit
     )
-    if as_json:
-        write_json(found)
-    else:
-        rows = [(k.word, k.count, k.other_count, k.log_likelihood, k.log_ratio) for k in found]
-        write_table(["Word", corpus, against, "G²", "Log ratio"], rows)
+    rows = [(k.word, k.count, k.other_count, k.log_likelihood, k.log_ratio) for k in found]
+    write_list(found, ["Word", corpus, against, "G²", "Log ratio"], rows, say("concordance.no_words").en, as_json)

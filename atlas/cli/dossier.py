@@ -8,7 +8,7 @@ import typer
 from atlas import Atlas, AtlasError, Quote
 from atlas.cli.exports import write_export
 from atlas.cli.options import Beside, ExportFormat, ExportLanguage, Json, Output, Translate
-from atlas.cli.terminal import plain, report, write, write_json, write_table
+from atlas.cli.terminal import plain, report, write, write_json, write_list, write_outcome
 from atlas.cli.turns import reference
 from atlas.dossier import Dossier
 from atlas.rendering.handout import edition_remark
@@ -60,12 +60,8 @@ def _narrowed(atlas: Atlas, quote: Quote, wanted: str | None) -> Quote:
 def list_dossiers(as_json: Json = False) -> None:
     """List your dossiers."""
     found = Atlas().dossiers()
-    if as_json:
-        write_json(found)
-    elif found:
-        write_table(["Dossier", "Entries"], [(one.name, one.entries) for one in found])
-    else:
-        report("There is no dossier yet. Start one with: atlas dossier add NAME CORPUS REF")
+    empty = "There is no dossier yet. Start one with: atlas dossier add NAME CORPUS REF"
+    write_list(found, ["Dossier", "Entries"], [(one.name, one.entries) for one in found], empty, as_json)
 
 
 @commands.command()
@@ -175,10 +171,7 @@ def rename(name: Name, new_name: str) -> None:
 def delete(name: Name, as_json: Json = False) -> None:
     """Delete a dossier and its notes for good."""
     Atlas().dossier(name).delete()
-    if as_json:
-        write_json({"deleted": name})
-    else:
-        report(f"Deleted the dossier {name}.")
+    write_outcome({"deleted": name}, f"Deleted the dossier {name}.", as_json)
 
 
 def _existing(atlas: Atlas, name: str) -> Dossier:

@@ -1,13 +1,12 @@
 """`atlas notebook`, `atlas dream` and `atlas mcp`."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from atlas import Atlas
 from atlas.cli.options import Json
-from atlas.cli.terminal import plain, report, write, write_json, write_table
+from atlas.cli.terminal import plain, report, write, write_json, write_list, write_outcome, write_table
 from atlas.messages import say
 
 if TYPE_CHECKING:
@@ -59,7 +58,7 @@ def names(as_json: Json = False) -> None:
     atlas = Atlas()
     found = [atlas.notebook(name).status() for name in atlas.notebooks.names(atlas.owner)]
     rows = [(one.name, "enabled" if one.enabled else "disabled") for one in found]
-    _write_list(found, ["Name", "State"], rows, "There is no notebook. Start one with: atlas notebook enable", as_json)
+    write_list(found, ["Name", "State"], rows, "There is no notebook. Start one with: atlas notebook enable", as_json)
 
 
 @commands.command()
@@ -68,7 +67,7 @@ def rename(
 ) -> None:
     """Give a notebook another name."""
     renamed = Atlas().notebook(name).rename(new_name)
-    _confirm(renamed.status(), f"The notebook is now called '{renamed.name}'.", as_json)
+    write_outcome(renamed.status(), f"The notebook is now called '{renamed.name}'.", as_json)
 
 
 @commands.command()
@@ -82,7 +81,7 @@ def delete(
     if not yes:
         typer.confirm(f"Delete the notebook '{notebook.name}' and everything in it?", abort=True, err=True)
     notebook.delete()
-    _confirm({"deleted": notebook.name}, f"Deleted the notebook '{notebook.name}'.", as_json)
+    write_outcome({"deleted": notebook.name}, f"Deleted the notebook '{notebook.name}'.", as_json)
 
 
 @commands.command()
@@ -110,13 +109,13 @@ def replace(note_id: Id, text: Sentence, name: Name = "default", as_json: Json =
 def forget(entry_id: Id, name: Name = "default", as_json: Json = False) -> None:
     """Delete for good a note with its history, an episode, a fact or a pattern."""
     Atlas().notebook(name).forget(entry_id)
-    _confirm({"forgotten": entry_id}, f"Forgot {entry_id}.", as_json)
+    write_outcome({"forgotten": entry_id}, f"Forgot {entry_id}.", as_json)
 
 
 @commands.command()
 def restore(note_id: Id, name: Name = "default", as_json: Json = False) -> None:
     """Bring back an archived note."""
-    _confirm(Atlas().notebook(name).restore(note_id), f"Restored {note_id}.", as_json)
+    write_outcome(Atlas().notebook(name).restore(note_id), f"Restored {note_id}.", as_json)
 
 
 @commands.command()
@@ -152,7 +151,7 @@ def list_notes(
         for n in notes
     ]
     empty = "No note is archived." if archived else "There are no notes. Save one with: atlas notebook remember TEXT"
-    _write_list(notes, ["Id", "Kind", "State", "Since", "Text"], rows, empty, as_json)
+    write_list(notes, ["Id", "Kind", "State", "Since", "Text"], rows, empty, as_json)
 
 
 @commands.command()
@@ -160,7 +159,7 @@ def index(name: Name = "default", as_json: Json = False) -> None:
     """Print one short line a note: what an assistant loads first."""
     found = Atlas().notebook(name).index()
     rows = [(entry.id, entry.line) for entry in [*found.instructions, *found.notes]]
-    _write_list(found, ["Id", "Line"], rows, "There are no notes. Save one with: atlas notebook remember TEXT", as_json)
+    write_list(found, ["Id", "Line"], rows, "There are no notes. Save one with: atlas notebook remember TEXT", as_json)
     if found.omitted:
         report(say("recall.omitted", count=found.omitted).en)
 
@@ -170,7 +169,7 @@ def episodes(name: Name = "default", as_json: Json = False) -> None:
     """List the conversations that dream has summarised."""
     found = Atlas().notebook(name).episodes()
     rows = [(one.id, one.ended.astimezone().date(), one.outcome, one.sentiment, one.summary) for one in found]
-    _write_list(found, ["Id", "Date", "Outcome", "Sentiment", "Summary"], rows, say("episode.none").en, as_json)
+    write_list(found, ["Id", "Date", "Outcome", "Sentiment", "Summary"], rows, say("episode.none").en, as_json)
 
 
 @commands.command()
@@ -179,7 +178,7 @@ def facts(name: Name = "default", as_json: Json = False) -> None:
     found = Atlas().notebook(name).facts()
     rows = [(f.id, f.key, f.value, f"{f.confidence:.2f}", f.mentions, "dormant" if f.dormant else "") for f in found]
     empty = "Nothing has been inferred yet. Facts come from episodes: atlas dream"
-    _write_list(found, ["Id", "Key", "Inferred value", "Confidence", "Mentions", ""], rows, empty, as_json)
+    write_list(found, ["Id", "Key", "Inferred value", "Confidence", "Mentions", ""], rows, empty, as_json)
 
 
 @commands.command()
@@ -192,7 +191,7 @@ def patterns(
     stored = Atlas().notebook(name).patterns(decided_too=True)
     found = [one for one in stored if every or one.state == "pending"]
     rows = [(one.id, one.state, one.episodes, one.sentence.en) for one in found]
-    _write_list(found, ["Id", "State", "Episodes", "Pattern"], rows, say("pattern.none").en, as_json)
+    write_list(found, ["Id", "State", "Episodes", "Pattern"], rows, say("pattern.none").en, as_json)
     if decided := len(stored) - len(found):
         report(f"Approved and rejected patterns keep their questions: {decided}. See them with --all.")
 
@@ -207,7 +206,7 @@ def approve(pattern_id: Id, name: Name = "default", as_json: Json = False) -> No
 def reject(pattern_id: Id, name: Name = "default", as_json: Json = False) -> None:
     """Take a pattern out of the queue. It is not proposed again."""
     Atlas().notebook(name).reject(pattern_id)
-    _confirm({"rejected": pattern_id}, f"Rejected {pattern_id}.", as_json)
+    write_outcome({"rejected": pattern_id}, f"Rejected {pattern_id}.", as_json)
 
 
 @top_level.command()
@@ -235,19 +234,3 @@ def _write_saved(saved: "Remembered", as_json: bool) -> None:
     if saved.similar:
         write(plain("Similar notes. If one is now wrong, replace it or forget it:", "bold"))
         write(*(f"{note.id}  {note.text}" for note in saved.similar))
-
-
-def _write_list(data: object, headers: list[str], rows: Sequence[Sequence[object]], empty: str, as_json: bool) -> None:
-    if as_json:
-        write_json(data)
-    elif rows:
-        write_table(headers, rows)
-    else:
-        report(empty)
-
-
-def _confirm(data: object, message: str, as_json: bool) -> None:
-    if as_json:
-        write_json(data)
-    else:
-        report(message)

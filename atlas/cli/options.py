@@ -14,7 +14,7 @@ Corpora = Annotated[list[str], Option("--corpus", "-c", help="A corpus to search
 ModeName = Annotated[str, Option("--mode", "-m", help="`atlas modes` lists them.")]
 Previous = Annotated[str | None, Option(help="The one earlier question.")]
 Follows = Annotated[
-    bool | None, Option("--follows/--new-subject", help="Whether it leans on --previous. Atlas guesses if left out.")
+    bool | None, Option("--follows/--new-subject", help="Whether it follows up --previous. Atlas guesses if left out.")
 ]
 Plan = Annotated[
     bool | None, Option("--plan/--no-plan", help="Have the model plan the search. ATLAS_PLAN decides if left out.")

@@ -8,7 +8,16 @@ import typer
 from atlas import Atlas, AtlasError, Quote
 from atlas.cli.counting import bars
 from atlas.cli.options import Beside, Corpora, ExportLanguage, Json, Parts, Translate, by_corpus
-from atlas.cli.terminal import plain, progress_bar, report, stop_on_interrupt, write, write_json, write_table
+from atlas.cli.terminal import (
+    plain,
+    progress_bar,
+    report,
+    stop_on_interrupt,
+    write,
+    write_json,
+    write_list,
+    write_table,
+)
 from atlas.cli.translations import Besides
 from atlas.cli.turns import write_quote, write_statement
 from atlas.messages import say
@@ -117,12 +126,8 @@ def contents(
 ) -> None:
     """List a corpus's headings, each with the reference at which it opens."""
     found = Atlas().contents(corpus, search=search)
-    if as_json:
-        write_json(found)
-    elif found:
-        write_table(["Reference", "Document", "Section"], [(one.ref, one.title, one.section) for one in found])
-    else:
-        report(say("reader.no_heading", search=search).en)
+    rows, empty = [(one.ref, one.title, one.section) for one in found], say("reader.no_heading", search=search).en
+    write_list(found, ["Reference", "Document", "Section"], rows, empty, as_json)
 
 
 def _numbered(items: Sequence[_Item], number: int, message: str) -> _Item:

@@ -53,6 +53,23 @@ def write_json_list(items: Iterable[object]) -> None:
     print("[]" if before == "[" else "\n]", flush=True)
 
 
+def write_list(data: object, headers: list[str], rows: Sequence[Sequence[object]], empty: str, as_json: bool) -> None:
+    """`empty` is what to say if there are no rows."""
+    if as_json:
+        write_json(data)
+    elif rows:
+        write_table(headers, rows)
+    else:
+        report(empty)
+
+
+def write_outcome(data: object, message: str, as_json: bool) -> None:
+    if as_json:
+        write_json(data)
+    else:
+        report(message)
+
+
 def report(message: str) -> None:
     print(plain(message).plain, file=sys.stderr)
 

@@ -7,7 +7,7 @@ import typer
 from atlas import Atlas
 from atlas.cli.exports import write_export
 from atlas.cli.options import Beside, ExportFormat, ExportLanguage, Json, Output, Translate
-from atlas.cli.terminal import plain, report, write, write_json, write_json_list, write_table
+from atlas.cli.terminal import plain, report, write, write_json, write_json_list, write_list, write_outcome, write_table
 from atlas.cli.turns import write_receipt, write_turn
 
 commands = typer.Typer(help="Read, search, export and tidy the saved turns.", no_args_is_help=True)
@@ -21,13 +21,9 @@ ModeFilter = Annotated[str | None, typer.Option("--mode", "-m", help="Only turns
 def list_conversations(corpus: CorpusFilter = None, mode: ModeFilter = None, as_json: Json = False) -> None:
     """List conversations, most recent first."""
     found = Atlas().transcript.conversations(corpus=corpus, mode=mode)
-    if as_json:
-        write_json(found)
-    elif found:
-        rows = [(c.id, f"{c.updated.astimezone():%Y-%m-%d %H:%M}", c.turns, c.title) for c in found]
-        write_table(["Conversation", "Last turn", "Turns", "Title"], rows)
-    else:
-        report("No saved conversation matches. Start one with: atlas ask QUESTION -c NAME")
+    rows = [(c.id, f"{c.updated.astimezone():%Y-%m-%d %H:%M}", c.turns, c.title) for c in found]
+    empty = "No saved conversation matches. Start one with: atlas ask QUESTION -c NAME"
+    write_list(found, ["Conversation", "Last turn", "Turns", "Title"], rows, empty, as_json)
 
 
 @commands.command()
@@ -94,7 +90,4 @@ def rename(conversation: str, title: str) -> None:
 def delete(conversation: str, as_json: Json = False) -> None:
     """Delete a conversation and its turns for good."""
     Atlas().transcript.delete(conversation)
-    if as_json:
-        write_json({"deleted": conversation})
-    else:
-        report(f"Deleted conversation {conversation}.")
+    write_outcome({"deleted": conversation}, f"Deleted conversation {conversation}.", as_json)

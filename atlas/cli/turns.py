@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from rich.text import Text
 
 from atlas import Comparison, Fragment, Quote, Statement, Turn
-from atlas.api.home import ignore
 from atlas.cli.terminal import plain, write, write_table
 from atlas.messages import say
 from atlas.rendering import blocks
 from atlas.rendering.layout import marked_runs, place
 from atlas.rendering.receipt import Panel, Table, receipt_panels
 from atlas.rendering.turns import Quotes, TurnLayout, behaviours
+from ingest.progress import ignore
 
 _DIFF = {"same": ("{}", ""), "omitted": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 _STYLES = {
@@ -76,7 +76,7 @@ def write_blocks(laid_out: Iterable[blocks.Block], beside: WriteBeside = ignore)
                 line = plain(opening, "bold") + plain(text)
                 line.stylize(_STYLES.get(kind) or _STYLES.get(style, ""))
                 write(line, *[""] * (style in {"heading", "subheading", "confidence", "notice", "note"}))
-            case blocks.Quotation(quote, _, marks):
+            case blocks.Excerpt(quote, _, marks):
                 if block.is_passage:
                     runs = (plain(text, "bold yellow" if marked else "") for text, marked in marked_runs(quote, marks))
                     write(plain(f"[{block.number}] " if block.number else "") + reference(quote), Text().join(runs))

@@ -10,7 +10,7 @@ from atlas.encoders.defaults import REVISIONS
 from atlas.encoders.runtime import Kind
 from atlas.errors import AtlasError
 from atlas.messages import say
-from ingest.progress import Progress, unreported
+from ingest.progress import Progress, ignore
 
 
 def download_weights(name: str, kind: Kind, progress: Progress) -> None:
@@ -18,7 +18,7 @@ def download_weights(name: str, kind: Kind, progress: Progress) -> None:
 
 
 def download_tokenizer(name: str) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(_download(name, "embedder", "tokenizer.json", unreported))
+    tokenizer = Tokenizer.from_file(_download(name, "embedder", "tokenizer.json", ignore))
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # A text that spells `<mask>` is only text.

@@ -8,7 +8,7 @@ import numpy as np
 from atlas.encoders.defaults import CHECKER, DEFAULT_EMBEDDER, RERANKER
 from atlas.encoders.loading import conversion_folder, load_runtime, prepare, start_loading
 from atlas.encoders.runtime import Floats, Kind, Pair
-from ingest.progress import Progress, unreported
+from ingest.progress import Progress, ignore
 
 
 class Embedder:
@@ -69,7 +69,7 @@ class Reranker:
         self.runtime, self.notice = load_runtime(RERANKER, "reranker", device)
 
     @staticmethod
-    def prepare(progress: Progress = unreported) -> None:
+    def prepare(progress: Progress = ignore) -> None:
         """Download and convert it now, so that the first question does not wait for that."""
         prepare(RERANKER, "reranker", progress)
 
@@ -107,7 +107,7 @@ class Checker:
         self.runtime, self.notice = load_runtime(CHECKER, "checker", device)
 
     @staticmethod
-    def prepare(progress: Progress = unreported) -> None:
+    def prepare(progress: Progress = ignore) -> None:
         prepare(CHECKER, "checker", progress)
 
     def infer(self, premise: str, hypothesis: str) -> Inference:

@@ -3,52 +3,43 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
-from ipaddress import ip_address
-from typing import TypeVar
 from urllib.parse import urlsplit
 from urllib.request import getproxies
 
 import httpx
 
 from atlas.errors import AtlasError
+from atlas.jobs import Job, Result
 from atlas.messages import say
+from atlas.network import is_this_computer
 
 _GREETING_SECONDS, _REPLY_SECONDS = 5, 30
 _environment = threading.Lock()
-
-Reply = TypeVar("Reply")
 
 
 def greet(server: str) -> None:
     """Raise soon if it is down, or accepts a connection and says nothing."""
     with _as_down(server):
         address = f"{server.rstrip('/')}/api/v2/heartbeat"
-        httpx.get(address, timeout=_GREETING_SECONDS, trust_env=not _is_this_computer(server)).raise_for_status()
+        httpx.get(address, timeout=_GREETING_SECONDS, trust_env=not is_this_computer(server)).raise_for_status()
 
 
-def in_time(server: str | None, request: Callable[[], Reply]) -> Reply:
-    """A request to a server runs in a thread, which is abandoned if the server stalls."""
+def in_time(server: str | None, request: Callable[[], Result]) -> Result:
+    """A request to a server is a job, which is abandoned if the server stalls."""
     if not server:
         return request()
-    reply: Future[Reply] = Future()
-
-    def run() -> None:
-        try:
-            reply.set_result(request())
-        except Exception as error:
-            reply.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
+    reply = Job(lambda _: request())
     with _as_down(server):
-        return reply.result(_REPLY_SECONDS)
+        if not reply.has_ended(within=_REPLY_SECONDS):
+            raise TimeoutError
+        return reply.result()
 
 
 @contextmanager
 def bypassing_proxy(server: str) -> Iterator[None]:
     """A client made in this block reaches a server on this computer directly. It reads the variable only once."""
-    if not _is_this_computer(server):
+    if not is_this_computer(server):
         yield
         return
     with _environment:
@@ -59,14 +50,6 @@ def bypassing_proxy(server: str) -> Iterator[None]:
         finally:
             del os.environ["no_proxy"]
             os.environ.update({} if before is None else {"no_proxy": before})
-
-
-def _is_this_computer(server: str) -> bool:
-    host = urlsplit(server).hostname or ""
-    try:
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return host == "localhost"
 
 
 @contextmanager

@@ -37,6 +37,7 @@ from atlas.library.vocabulary import Vocabulary
 from atlas.library.word_index import WordIndex
 from atlas.messages import Language, Localized
 from corpora import Source
+from ingest import Span, sentences
 
 if TYPE_CHECKING:
     from atlas.library.vectors import Vectors
@@ -188,6 +189,21 @@ class Edition:
         low, high = self._paragraphs_by_document.get(document, (0, 0))
         first = bisect_right(self.paragraphs, start, low, high, key=lambda at: at.place.end)
         return range(first, bisect_left(self.paragraphs, end, low, high, key=lambda at: at.place.start))
+
+    def sentences(self, document: str, start: int, end: int) -> list[Span]:
+        """Those of the paragraphs that reach into that text."""
+        text = self.texts.document(document).text
+        places = (self.paragraphs[position].place for position in self.paragraphs_over(document, start, end))
+        return [
+            Span(place.start + span.start, place.start + span.end)
+            for place in places
+            for span in sentences(text[place.start : place.end])
+        ]
+
+    def whole_sentences(self, document: str, start: int, end: int) -> Quote:
+        """That text, widened to the ends of its sentences."""
+        over = [span for span in self.sentences(document, start, end) if span.start < end and start < span.end]
+        return self.quote(document, over[0].start, over[-1].end)
 
     def paragraph_texts(self) -> Iterator[tuple[int, str]]:
         """Each passage, cut where it holds several paragraphs. With each piece comes its paragraph's position."""

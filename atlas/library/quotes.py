@@ -4,11 +4,22 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from os.path import commonprefix
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from ingest import Place
 from ingest.drafts import SECTION_SEPARATOR
+
+
+class Location(NamedTuple):
+    """All that is needed to cut a quote again."""
+
+    corpus: str
+    document: str
+    start: int
+    end: int
+    edition: str
 
 
 class Quote(BaseModel, frozen=True):
@@ -26,6 +37,10 @@ class Quote(BaseModel, frozen=True):
     end: int
     text: str
     recognised: bool = False
+
+    @property
+    def location(self) -> Location:
+        return Location(self.corpus, self.document, self.start, self.end, self.edition)
 
     def overlaps(self, other: "Quote") -> bool:
         same_document = (self.corpus, self.document) == (other.corpus, other.document)

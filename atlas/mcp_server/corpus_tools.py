@@ -93,7 +93,7 @@ class CorpusTools:
         corpora: Corpora,
         k: Count = 5,
         within: Within = None,
-        previous: Annotated[str | None, Field(description="The question before, if this one leans on it.")] = None,
+        previous: Annotated[str | None, Field(description="The question before, if this one follows it up.")] = None,
         beside: Beside = None,
     ) -> Hits:
         """Find the k passages that best answer a question, verbatim.
@@ -181,7 +181,7 @@ class CorpusTools:
     def check_quotation(self, wording: str, corpora: Corpora, within: Within = None) -> list[WordingReport]:
         """Say for each corpus whether a wording is in it: exact, altered (with the differences) or absent.
 
-        For a wording in another language, probable_source is the text that it renders.
+        For a wording in another language, probable_source is the text that it translates.
         """
         return self._atlas.check_wording(wording, corpora, within=within)
 

@@ -4,7 +4,6 @@ It is asynchronous because only a task can be cancelled while it waits on a sock
 """
 
 import asyncio
-import ipaddress
 import re
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -19,6 +18,7 @@ import httpx2
 from atlas.messages import Localized, say
 from atlas.model.model import Model
 from atlas.model.reply import POLL_SECONDS, Receive
+from atlas.network import is_this_computer
 
 _HOSTED = "https://api.anthropic.com"
 _MOST_BYTES = 8_000_000
@@ -135,16 +135,8 @@ def _unreachable(model: Model) -> Localized:
 
 def _proxy(model: Model) -> str | None:
     """The one that the environment names for its address. A server on this computer never has one."""
-    parts, proxies = urlsplit(model.base_url or _HOSTED), getproxies()
-    if _is_loopback(parts.hostname or "") or proxy_bypass(parts.netloc):
+    parts, proxies = urlsplit(address := model.base_url or _HOSTED), getproxies()
+    if is_this_computer(address) or proxy_bypass(parts.netloc):
         return None
     proxy = proxies.get(parts.scheme) or proxies.get("all")
     return f"http://{proxy}" if proxy and "://" not in proxy else proxy
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified

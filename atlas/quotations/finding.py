@@ -39,7 +39,7 @@ def find_quotations(quote: Quote, own: Edition, edition: Edition, links: Links, 
             one.model_copy(
                 update={
                     "quote": there,
-                    "context": _sentences(there, edition),
+                    "context": edition.whole_sentences(there.document, there.start, there.end),
                     "through": one.quote,
                     "shared": _through(one, "quote"),
                 }
@@ -106,17 +106,9 @@ def _quotation(match: Match) -> Quotation:
         source=match.ours.quote(),
         kind=match.kind,
         score=round(match.score * exp(-lateness), 1),
-        context=_sentences(quote, edition),
+        context=edition.whole_sentences(quote.document, quote.start, quote.end),
         shared={"source": ours, "quote": theirs},
     )
-
-
-def _sentences(quote: Quote, edition: Edition) -> Quote:
-    over = edition.paragraphs_over(quote.document, quote.start, quote.end)
-    start, end = edition.paragraphs[over[0]].place.start, edition.paragraphs[over[-1]].place.end
-    spans = sentences(edition.texts.document(quote.document).text[start:end])
-    overlapping = [span for span in spans if start + span.start < quote.end and quote.start < start + span.end]
-    return edition.quote(quote.document, start + overlapping[0].start, start + overlapping[-1].end)
 
 
 def _copy(edition: Edition, language: str, links: Links) -> Alignment | None:

@@ -14,7 +14,7 @@ from atlas.retrieval.questions.parts import find_parts
 from atlas.retrieval.questions.verses import cites_a_verse
 from atlas.retrieval.ranking import Ranked
 from ingest.language import fold_accents, language_of, words
-from ingest.progress import unreported
+from ingest.progress import ignore
 
 # A longer place is a subject, which the ranking is for.
 _MOST_WORDS = 400
@@ -52,7 +52,7 @@ def answered_by_quotations(
         found: list[Quotation] = []
         source = own or min(sources, key=lambda one: one.edition.info.language != info.language)
         if (is_asked and is_addressed) if own else (is_addressed or compares or not selected):
-            each = (find_quotations(one, source.edition, scope.edition, links, unreported) for one in source.quotes)
+            each = (find_quotations(one, source.edition, scope.edition, links, ignore) for one in source.quotes)
             found = sorted((q for some in each for q in some if scope.holds(q.quote)), key=lambda one: -one.score)
         if found:
             answers.rankings[at] = _ranking(ranking, scope, own.quotes if own else [], found, retriever)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from atlas.library import Edition
 from atlas.library.word_index import Integers
 from ingest.language import search_keys, word_frequency
-from ingest.progress import Progress, unreported
+from ingest.progress import Progress, ignore
 
 WORDS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
 _OLDER = WORDS["older"]
@@ -90,7 +90,7 @@ _built: WeakKeyDictionary[Edition, Stems] = WeakKeyDictionary()
 _building = threading.Lock()
 
 
-def stems_of(edition: Edition, progress: Progress = unreported) -> Stems:
+def stems_of(edition: Edition, progress: Progress = ignore) -> Stems:
     with _building:
         if edition not in _built:
             progress("Indexing words", 0, 0)

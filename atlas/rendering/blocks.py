@@ -30,8 +30,8 @@ class Beside:
     book: Book | None = None
     translation: WorkingTranslation | None = None
 
-    def quotations(self) -> list["Quotation"]:
-        return [Quotation(quote, self.book or Book(quote.corpus)) for quote in self.counterparts]
+    def excerpts(self) -> list["Excerpt"]:
+        return [Excerpt(quote, self.book or Book(quote.corpus)) for quote in self.counterparts]
 
 
 LookBeside = Callable[[Quote], Beside]
@@ -56,7 +56,7 @@ class Text:
 
 
 @dataclass(frozen=True, slots=True)
-class Quotation:
+class Excerpt:
     """One that `is_passage` stands by itself, with its place in the book; any other is cited within an answer.
 
     `marks` are the parts to highlight. `number` is that of a fragment, and `anchor` names the fragment that it is or
@@ -84,7 +84,7 @@ class Difference:
     """Between a wording and the text of `source`."""
 
     changes: Sequence[Change]
-    source: Quotation
+    source: Excerpt
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +120,7 @@ class Group:
     anchor: str = ""
 
 
-Leaf = Text | Quotation | Difference | Lines | Grid | Receipt
+Leaf = Text | Excerpt | Difference | Lines | Grid | Receipt
 Block = Leaf | Group
 
 

@@ -17,7 +17,7 @@ from docx.shared import Cm, Pt, RGBColor, Twips
 
 from atlas.messages import Language, say
 from atlas.rendering.bibliography import references
-from atlas.rendering.blocks import Difference, Grid, Leaf, Quotation, Text, in_sequence
+from atlas.rendering.blocks import Difference, Excerpt, Grid, Leaf, Text, in_sequence
 from atlas.rendering.escaping import printable
 from atlas.rendering.handout import Handout
 from atlas.rendering.layout import marked_runs, translated_runs
@@ -73,9 +73,9 @@ def _block(block: Leaf, handout: Handout, *, is_noted: bool) -> Iterator[str]:
             yield _paragraph(
                 "Warning" if kind == "doubtful" else _STYLE_OF.get(style, style.title()), [*opening, (text, None)]
             )
-        case Quotation(quote, _, marks):
-            own, beside = _quotation(block, language, is_noted=is_noted), handout.beside(quote)
-            other = "".join(_quotation(one, language, is_noted=is_noted) for one in beside.quotations())
+        case Excerpt(quote, _, marks):
+            own, beside = _excerpt(block, language, is_noted=is_noted), handout.beside(quote)
+            other = "".join(_excerpt(one, language, is_noted=is_noted) for one in beside.excerpts())
             if translation := beside.translation:
                 other += _paragraph("Machine Translation", _marked(translated_runs(translation, quote, marks)))
                 other += _paragraph("Reference", [(say("translation.label", by=translation.by)[language], "Emphasis")])
@@ -88,7 +88,7 @@ def _block(block: Leaf, handout: Handout, *, is_noted: bool) -> Iterator[str]:
             yield _table([[_paragraph("Details", [(cell, None)]) for cell in row] for row in block.cells()])
 
 
-def _quotation(block: Quotation, language: Language, *, is_noted: bool) -> str:
+def _excerpt(block: Excerpt, language: Language, *, is_noted: bool) -> str:
     paragraphs: list[list[tuple[str, str | None]]] = [[]]
     for text, style in _marked(marked_runs(block.quote, block.marks)):
         first, *others = text.split("\n\n")

@@ -10,7 +10,7 @@ from atlas.concordance import Concordance
 from atlas.dossier import Entry, Heading
 from atlas.library import CorpusInfo, Quote
 from atlas.messages import Language, say
-from atlas.rendering.blocks import Block, Book, LookBeside, Quotation, Receipt, Text, nothing_beside
+from atlas.rendering.blocks import Block, Book, Excerpt, LookBeside, Receipt, Text, nothing_beside
 from atlas.rendering.receipt import receipt_panels
 from atlas.rendering.turns import TurnLayout, behaviours
 from atlas.turn import Turn
@@ -77,7 +77,7 @@ def edition_remark(entry: Entry, language: Language) -> str:
 
 def entry_blocks(entry: Entry, language: Language) -> Iterator[Block]:
     remark = edition_remark(entry, language)
-    yield Quotation(entry.quote, Book(entry.book, entry.source), is_passage=True, names_book=True, remark=remark)
+    yield Excerpt(entry.quote, Book(entry.book, entry.source), is_passage=True, names_book=True, remark=remark)
     if entry.note:
         yield Text("note", entry.note, say("dossier.note_label")[language])
 
@@ -95,7 +95,7 @@ def of_concordance(
         total = say("concordance.total", count=tally.total)[language]
         blocks += [Text("heading", books[tally.corpus].title), Text("meta", " · ".join([total, *tally.within]))]
         blocks += [
-            Quotation(widen(line, len(line.left), len(line.right)), books[line.corpus], [line], is_passage=True)
+            Excerpt(widen(line, len(line.left), len(line.right)), books[line.corpus], [line], is_passage=True)
             for line in found.lines
             if line.corpus == tally.corpus
         ]

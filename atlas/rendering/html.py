@@ -14,7 +14,7 @@ from atlas.library import Quote
 from atlas.messages import Language, say
 from atlas.rendering import layout
 from atlas.rendering.bibliography import references
-from atlas.rendering.blocks import Book, LookBeside, Quotation, nothing_beside
+from atlas.rendering.blocks import Book, Excerpt, LookBeside, nothing_beside
 from atlas.rendering.escaping import printable
 from atlas.rendering.handout import Handout
 from atlas.rendering.turns import Quotes
@@ -65,11 +65,7 @@ def address(page: str, **query: object) -> str:
 
 def _reader_address(quote: Quote) -> str:
     """With its edition, so that a bookmark always opens the same words."""
-    return address("read", **_location(quote))
-
-
-def _location(quote: Quote) -> dict[str, object]:
-    return quote.model_dump(include={"corpus", "edition", "document", "start", "end"})
+    return address("read", **quote.location._asdict())
 
 
 @cache
@@ -89,14 +85,14 @@ def _environment(language: Language, *, in_app: bool) -> "Environment":
         t=lambda key, **values: say(key, **values)[language],
         address=address,
         reader_address=_reader_address,
-        location=_location,
+        location=lambda quote: quote.location._asdict(),
         without_flags=layout.without_flags,
         cut_at=layout.cut_at,
         is_right_to_left=layout.is_right_to_left,
         margins=_margins.get,
         kind_of=lambda block: type(block).__name__,
         quotes=Quotes(language),
-        as_passage=lambda quote, title: Quotation(quote, Book(title), is_passage=True),
+        as_passage=lambda quote, title: Excerpt(quote, Book(title), is_passage=True),
         translated_runs=layout.translated_runs,
         figure=lambda value, decimals=0: layout.figure(value, language, decimals),
         file_size=lambda size: layout.file_size(size, language),

@@ -6,7 +6,7 @@ from itertools import chain
 
 from atlas.messages import Language, say
 from atlas.rendering.bibliography import references
-from atlas.rendering.blocks import Difference, Grid, Leaf, Quotation, Receipt, Text, in_sequence
+from atlas.rendering.blocks import Difference, Excerpt, Grid, Leaf, Receipt, Text, in_sequence
 from atlas.rendering.escaping import printable
 from atlas.rendering.handout import Handout
 from atlas.rendering.layout import marked_runs, translated_runs
@@ -37,10 +37,10 @@ def _block(block: Leaf, handout: Handout) -> Iterator[str]:
         case Text(style, text, label):
             opening = f"**{escaped(label)}:** " if label else ""
             yield opening + _STYLES.get(style, "{}").format(escaped(text).replace("\n", "  \n"))
-        case Quotation(quote, _, marks):
-            yield _quotation(block, language)
+        case Excerpt(quote, _, marks):
+            yield _excerpt(block, language)
             beside = handout.beside(quote)
-            yield from (_quotation(one, language) for one in beside.quotations())
+            yield from (_excerpt(one, language) for one in beside.excerpts())
             if translation := beside.translation:
                 label = escaped(say("translation.label", by=translation.by)[language])
                 yield f"*{label}* {_marked(translated_runs(translation, quote, marks))}"
@@ -81,7 +81,7 @@ def _marked(runs: Iterable[tuple[str, bool]]) -> str:
     )
 
 
-def _quotation(block: Quotation, language: Language) -> str:
+def _excerpt(block: Excerpt, language: Language) -> str:
     lines = f"{_marked(marked_runs(block.quote, block.marks))}\n\n— {escaped(''.join(block.citation(language)))}"
     # Two spaces keep a verse's line breaks.
     return "\n".join(f"> {line}" if line else ">" for line in re.sub(r"(?<!\n)\n(?!\n)", "  \n", lines).split("\n"))

@@ -8,7 +8,7 @@ from atlas.answering import Statement
 from atlas.comparison import Comparison, cited_sentences
 from atlas.library import Quote
 from atlas.messages import Language, Localized, say
-from atlas.rendering.blocks import Block, Book, Difference, Grid, Group, Lines, Quotation, Style, Text
+from atlas.rendering.blocks import Block, Book, Difference, Excerpt, Grid, Group, Lines, Style, Text
 from atlas.rendering.layout import plan_line, query_line
 from atlas.retrieval import Fragment, TermReport, WordingReport
 from atlas.turn import Turn
@@ -27,7 +27,7 @@ class Quotes:
         blocks: list[Block] = [Text("warning", doubt[self.language]) for doubt in statement.doubts]
         if statement.operation != "quote":
             blocks.insert(0, Text("statement", statement.text, self._say(f"operation.{statement.operation}")))
-        quotes = list(map(self.quotation, statement.quotes))
+        quotes = list(map(self.excerpt, statement.quotes))
         if len(corpora := self._in_order(quote.corpus for quote in statement.quotes)) > 1:
             sides: list[list[Block]] = [
                 [Text("meta", self.book(corpus).title), *(one for one in quotes if one.quote.corpus == corpus)]
@@ -38,11 +38,11 @@ class Quotes:
             blocks += quotes
         return Group(f"statement {statement.operation}{' weak' * statement.weak}", blocks)
 
-    def quotation(self, quote: Quote) -> Quotation:
-        return Quotation(quote, self.book(quote.corpus))
+    def excerpt(self, quote: Quote) -> Excerpt:
+        return Excerpt(quote, self.book(quote.corpus))
 
     def passage(self, fragment: Fragment, marks: Sequence[Quote], number: int | None = None) -> Iterator[Block]:
-        yield replace(self.quotation(fragment), marks=marks, is_passage=True, number=number)
+        yield replace(self.excerpt(fragment), marks=marks, is_passage=True, number=number)
         if ref := fragment.list_goes_on_at:
             yield Text("meta", self._say("turn.list_goes_on", ref=ref), kind="goes-on", leads_to=fragment)
 
@@ -106,10 +106,10 @@ class TurnLayout(Quotes):
         passages = (block for one in fragments for block in self.passage(one, [] if is_nearest else one.best_quotes()))
         return Group(f"others {kind}", [Text("subheading", self._say(f"turn.{kind}")), *passages])
 
-    def quotation(self, quote: Quote) -> Quotation:
+    def excerpt(self, quote: Quote) -> Excerpt:
         number = self.turn.fragment_number(quote)
         anchor = f"fragment-{self.turn.id}-{number}" if number else ""
-        return Quotation(quote, self.book(quote.corpus), anchor=anchor, names_book=len(self.turn.corpora) > 1)
+        return Excerpt(quote, self.book(quote.corpus), anchor=anchor, names_book=len(self.turn.corpora) > 1)
 
     def book(self, corpus: str) -> Book:
         used = self.turn.edition_of(corpus)
@@ -159,9 +159,7 @@ class TurnLayout(Quotes):
         key = ("term.total" if report.counted else "term.count") + ("_translated" * (report.term != report.asked))
         summary = self._say(key, asked=report.asked, term=report.term, count=report.occurrences)
         book = self.book(report.corpus).title if report.counted and len(self.turn.corpora) > 1 else ""
-        first = (
-            [] if report.counted else [*self._texts("meta", say("term.first_use")), self.quotation(report.first_use)]
-        )
+        first = [] if report.counted else [*self._texts("meta", say("term.first_use")), self.excerpt(report.first_use)]
         return Group("finding", [Text("finding", summary, book), Lines(report), *first])
 
     def _wording(self, report: WordingReport) -> Group:
@@ -169,12 +167,12 @@ class TurnLayout(Quotes):
         counts = {"count": report.occurrences, "shown": len(report.matches)}
         blocks: list[Block] = [Text("finding", self._say(f"wording.{verdict}", wording=report.checked, **counts))]
         if report.verdict == "altered":
-            blocks += [Difference(match.diff, self.quotation(match.quote)) for match in report.matches]
+            blocks += [Difference(match.diff, self.excerpt(match.quote)) for match in report.matches]
         if self.turn.is_by_model or report.checked_in:
-            blocks += [self.quotation(match.quote) for match in report.matches]
+            blocks += [self.excerpt(match.quote) for match in report.matches]
         if report.probable_source:
             blocks += self._texts("meta", say("wording.original" if report.matches else "wording.probable_source"))
-            blocks += map(self.quotation, report.probable_source)
+            blocks += map(self.excerpt, report.probable_source)
         return Group(f"finding {report.verdict}", blocks)
 
     def _fragments(self, indexes: Iterable[int]) -> Iterator[Block]:

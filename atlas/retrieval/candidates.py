@@ -23,7 +23,7 @@ _APPARATUS = re.compile(r"\[[^\[\]]*\]\.?|[\W\d]*")
 class Candidates:
     """Passages, by their `numbers`, with the searches that found them.
 
-    `whole` is for the question with what it leans on, `own` for the question alone, and `planned` for a plan's lines.
+    `whole` is for the question with its context, `own` for the question alone, and `planned` for a plan's lines.
     `is_quoted` says which hold the query's phrase word for word.
     """
 

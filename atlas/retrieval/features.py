@@ -1,6 +1,6 @@
 """Measures candidates: a named column for each signal of a passage, and a number for each signal of the question."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,15 +29,18 @@ def passage_features(candidates: Candidates) -> Features:
     headings = COSINE_SCALE * whole.headings[sections]
     runner_up = COSINE_SCALE * np.sort(whole.headings[np.unique(sections)])[-2:][0]
     bm25, lines = _KEYWORD_SCALE * whole.bm25[numbers], candidates.planned
-    nothing = np.zeros(len(numbers))
+
+    def over_the_plan(column: Callable[[Search], NDArray[np.floating]]) -> Column:
+        return np.asarray(np.mean(list(map(column, lines)) or [np.zeros(len(numbers))], axis=0))
+
     lengths = np.log(list(map(len, candidates.texts)))
     features: dict[str, ArrayLike] = {
         "cosine": cosine,
         "own_cosine": _cosines(candidates, candidates.own),
-        "plan_cosine": np.mean([_cosines(candidates, line) for line in lines] or [nothing], axis=0),
+        "plan_cosine": over_the_plan(lambda line: _cosines(candidates, line)),
         "bm25": bm25,
         "coverage": _KEYWORD_SCALE / 2 * whole.coverage[numbers],
-        "plan_coverage": _KEYWORD_SCALE / 2 * sum(line.coverage[numbers] / len(lines) for line in lines) + nothing,
+        "plan_coverage": _KEYWORD_SCALE / 2 * over_the_plan(lambda line: line.coverage[numbers]),
         "words_around": _KEYWORD_SCALE * _words_around(candidates),
         "best_heading": np.maximum(0, headings - runner_up),
         "opens_close_section": (edition.headings.first[sections] == numbers) * np.exp(headings - headings.max()),

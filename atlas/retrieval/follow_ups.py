@@ -1,4 +1,4 @@
-"""Whether a question leans on what came before it: the previous question, or its own lead-in."""
+"""Whether a question needs what came before it: the previous question, or its own lead-in."""
 
 import numpy as np
 
@@ -63,7 +63,7 @@ def _grammar(alone: Query) -> Signals:
 
 
 def _evidence(alone: Query, with_context: Query, searcher: Searcher) -> Signals:
-    """Both readings are searched. A question that leans finds passages that have the words of its context too."""
+    """Both parses are searched. A question that needs its context finds passages with the words of that too."""
     own, both = (searcher.search(query.texts[0], query.language, query.is_subject) for query in (alone, with_context))
     nearby = [*both.by_vector(_NEARBY), *both.by_keyword(_NEARBY // 4)]
     asked = {keyword.word for keyword in own.keywords}

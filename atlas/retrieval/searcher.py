@@ -53,7 +53,7 @@ class Search:
 
 
 class Searcher:
-    """Each text is searched once: the readings of a question share theirs. With no `reranker`, nothing is judged.
+    """Each text is searched once: the parses of a question share theirs. With no `reranker`, nothing is judged.
 
     The reranker reads `depth` times as much as for a turn. The book's words that are `left_out` are not searched for.
     """

@@ -1,4 +1,4 @@
-"""Checks a wording, and traces one in another language to the text that it renders."""
+"""Checks a wording, and traces one in another language to the text that it translates."""
 
 from collections.abc import Collection, Iterator
 from itertools import combinations_with_replacement
@@ -17,7 +17,7 @@ from ingest.language import language_of
 
 _PASSAGES, _SPANS_A_PASSAGE = 10, 6
 _USUAL_TRANSLATION = 0.8 * COSINE_SCALE
-# Fewer words than this are a subject, and could render any number of places.
+# Fewer words than this are a subject, and could translate any number of places.
 _FEWEST_WORDS = 4
 
 

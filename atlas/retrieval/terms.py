@@ -66,8 +66,7 @@ def count_term(ranking: Ranking) -> list[TermReport]:
     reports = []
     for one in spellings if term in spellings else [term]:
         if len((found := occurrences_of(one, ranking.scope)).first):
-            document, start, _ = found.index.locate(found.first[0], found.last[0])
-            first_use = _sentence_at(edition, document, start)
+            first_use = edition.whole_sentences(*found.index.locate(found.first[0], found.last[0]))
             reports.append(
                 TermReport(
                     corpus=edition.info.name,
@@ -95,7 +94,7 @@ def look_up_term(ranking: Ranking, retriever: Retriever) -> TermReport | None:
         asked=asked,
         term=term,
         occurrences=len(uses),
-        first_use=_sentence_at(edition, uses[0][0].name, uses[0][1].start()),
+        first_use=edition.whole_sentences(uses[0][0].name, *uses[0][1].span()),
         definitions=_distinct([*_under_its_heading(term, scope), *_definitions(term, edition, uses, retriever)]),
     )
 
@@ -139,15 +138,11 @@ def _definitions(
         ):
             shaped.append((False, document, use))
     shaped.sort(key=lambda found: found[0])
-    found = (_sentence_at(edition, document.name, use.start()) for _, document, use in shaped[:_DEFINITION_CANDIDATES])
+    found = (
+        edition.whole_sentences(document.name, *use.span()) for _, document, use in shaped[:_DEFINITION_CANDIDATES]
+    )
     quotes = {quote.text: quote for quote in found if not quote.text.endswith("?")}.values()
     defining = {edition.texts.passages_over(one.document, one.start, one.end)[0]: one for one in reversed(quotes)}
     question = grammar.what_is.format(term=term)
     query = Query(corpus=edition.info.name, language=edition.info.language, question=question, texts=[question])
     return [defining[one.passage] for one in rank(query, retriever.searcher(Scope(edition).among(defining))).ranked]
-
-
-def _sentence_at(edition: Edition, document: str, offset: int) -> Quote:
-    passage = edition.texts.passage(edition.texts.passages_over(document, offset, offset + 1)[0])
-    span = next(span for span in sentences(edition.texts.text_of(passage)) if passage.start + span.end > offset)
-    return edition.quote(document, passage.start + span.start, passage.start + span.end)

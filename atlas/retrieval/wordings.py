@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from atlas.library import Edition, Quote, Scope
 from atlas.retrieval.phrases import ELLIPSIS, Token, bare, phrase_pattern, tokens
-from ingest import Document, sentences
+from ingest import Document
 from ingest.language import fold_accents
 
 Verdict = Literal["exact", "altered", "absent"]
@@ -55,7 +55,7 @@ class WordingReport(BaseModel, frozen=True):
 
     `heading` is the reference under a heading that has the wording, which is not counted as text. `checked_in` is the
     linked copy in which a wording in another language was checked; `matches` are then quotes of that copy.
-    `probable_source` is what such a wording renders in this corpus.
+    `probable_source` is what such a wording translates in this corpus.
     """
 
     corpus: str
@@ -159,20 +159,13 @@ def _closest(wording: str, documents: Sequence[Document], edition: Edition) -> l
     similarity, place = max(aligned, key=lambda pair: pair[0], default=(0, None))
     if place and similarity >= _ALTERED_SIMILARITY:
         return [place]
-    resembling = [_sentences_at(edition, *place) for share, place in aligned if share >= _REWORDED_SIMILARITY]
+    resembling = [edition.whole_sentences(*place) for share, place in aligned if share >= _REWORDED_SIMILARITY]
     if not resembling:
         return []
     vectors = edition.embedder.embed_passages([wording, *(quote.text for quote in resembling)])
     cosines = vectors[1:] @ vectors[0]
     best = resembling[cosines.argmax()]
     return [(best.document, best.start, best.end)] if cosines.max() >= _SAME_MEANING else []
-
-
-def _sentences_at(edition: Edition, document: str, start: int, end: int) -> Quote:
-    paragraph = edition.paragraphs[edition.paragraphs_over(document, start, end)[0]].place
-    spans = sentences(edition.quote(document, paragraph.start, paragraph.end).text)
-    over = [span for span in spans if span.start < end - paragraph.start and start - paragraph.start < span.end]
-    return edition.quote(document, paragraph.start + over[0].start, paragraph.start + over[-1].end)
 
 
 def _align(wording: str, document: Document, start: int, end: int) -> tuple[float, tuple[str, int, int]]:

@@ -194,10 +194,10 @@ class Transcript:
 
     def citing(self, quote: Quote, *, offset: int = 0, limit: int | None = None) -> list[Turn]:
         """Turns whose answer quotes any part of this text in this edition, most recent first."""
-        return self._turns(_page(_CITING, offset, limit), **_place(quote))
+        return self._turns(_page(_CITING, offset, limit), **quote.location._asdict())
 
     def count_citing(self, quote: Quote) -> int:
-        return self._count(_CITING, **_place(quote))
+        return self._count(_CITING, **quote.location._asdict())
 
     def all_turns(self) -> Iterator[Turn]:
         for conversation in reversed(self.conversations()):
@@ -305,10 +305,6 @@ def _about(text: str, corpus: str | None, mode: str | None) -> tuple[str, dict[s
     """The condition on the turns of the conversations wanted, and its values."""
     where = f"{_FILTERS} AND ({_HAS_WORDS} OR {_HAS_TITLE})" if words(text) else _FILTERS
     return where, {"words": _match(text), "title": text, "corpus": corpus, "mode": mode}
-
-
-def _place(quote: Quote) -> dict[str, Any]:
-    return quote.model_dump(include={"corpus", "edition", "document", "start", "end"})
 
 
 def _sought(text: str) -> list[tuple[str, bool]]:

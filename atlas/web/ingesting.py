@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory, gettempdir
 from atlas import Atlas
 from atlas.api.ingesting import Ingested
 from atlas.errors import UnreadableFilesError, as_disk_error
-from atlas.jobs import Job, in_own_process
+from atlas.jobs import Job
 from atlas.messages import Localized
 from atlas.parallel import Link
 from atlas.rendering.layout import link_summary
+from atlas.worker import in_own_process
 from ingest import Progress
 
 # What a change has to say once it is made.

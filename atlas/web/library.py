@@ -12,15 +12,7 @@ from atlas.messages import Localized
 from atlas.rendering.layout import file_size
 from atlas.web import ingesting
 from atlas.web.address import scroll_to
-from atlas.web.display import (
-    for_a_page,
-    guarded,
-    language,
-    shared_atlas,
-    show,
-    show_text,
-    t,
-)
+from atlas.web.display import for_a_page, guarded, language, shared_atlas, show, show_text, t
 from atlas.web.jobs import stage_of
 from atlas.web.selection import Installed, titles
 from atlas.web.uploads import start_change, upload_form

@@ -27,7 +27,7 @@ def current_dossier(atlas: Atlas) -> Dossier:
 
 def mark_of(quote: Quote) -> str:
     """Short enough for an address to list."""
-    return f"{zlib.crc32(repr((quote.corpus, quote.edition, quote.document, quote.start, quote.end)).encode()):x}"
+    return f"{zlib.crc32(repr(quote.location).encode()):x}"
 
 
 def margins(*, translates_all: bool = True, translates: bool = True) -> Margins:
@@ -53,7 +53,7 @@ def margins(*, translates_all: bool = True, translates: bool = True) -> Margins:
         return False
 
     def beside(quote: Quote) -> Beside:
-        if (key := (quote.corpus, quote.edition, quote.document, quote.start, quote.end)) not in counterparts:
+        if (key := quote.location) not in counterparts:
             counterparts[key] = Beside()
             with announcing_errors():
                 counterparts[key] = _look_beside(atlas, quote, is_foreign(quote.corpus, quote.edition), translates_all)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import mean
 
-from atlas.api.home import ignore
 from atlas.evaluation import evaluate
 from atlas.evaluation.labels import label, refs_of
 from atlas.library import Edition, Scope
@@ -13,6 +12,7 @@ from atlas.retrieval import Retriever, search
 from atlas.retrieval.searcher import highest
 from benchmarks.fitting.sets import SIBLINGS, Books, Example, book_of
 from ingest.language import content_words, language_of
+from ingest.progress import ignore
 
 _ANSWERABLE = ("first", "shown", "wrongly_silent", "firm", "first_when_firm", "marked_when_shown")
 _UNANSWERABLE = ("unanswerable_answered", "unanswerable_firm")

@@ -23,7 +23,7 @@ _SHORTEST_QUESTION = 6
 
 @dataclass(frozen=True, slots=True)
 class Parses:
-    """The question on its own, with each thing that it could lean on, and with no guess about its frame or spelling."""
+    """The question on its own, with each context that it could need, and with no guess about its frame or spelling."""
 
     alone: Query
     with_lead_in: Query | None

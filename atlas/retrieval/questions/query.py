@@ -7,7 +7,7 @@ class Query(BaseModel, frozen=True):
     """What one corpus was searched for.
 
     `question` is the question proper: without its frame or its places, and with its spelling mended. `context` is
-    what it leans on, if anything: its lead-in, or the previous question, in which case it `follows`.
+    what it needs to make sense, if anything: its lead-in, or the previous question, in which case it `follows`.
     `mended` and `terms` map typed words to their spelling and to the book's own word. `places` are searched within,
     or with `opens` shown from their start; `opens` with no place is the whole book. `missing` are places that the
     book does not have. `phrase` is sought word for word. `texts` are what the models read, the fullest first,

@@ -15,7 +15,7 @@ from atlas import Atlas, AtlasError
 from atlas.cli.turns import write_turn
 from atlas.messages import say
 from atlas.rendering.authors import Author
-from atlas.rendering.blocks import Quotation, Text, in_sequence
+from atlas.rendering.blocks import Excerpt, Text, in_sequence
 from atlas.rendering.exports import EXPORTS, FORMATS
 from atlas.rendering.html import render
 from atlas.rendering.turns import TurnLayout
@@ -204,7 +204,7 @@ def test_the_page_the_terminal_and_every_document_say_the_same_in_the_same_order
     said = [
         one.text if isinstance(one, Text) else one.quote.text
         for one in in_sequence(blocks)
-        if isinstance(one, Text | Quotation)
+        if isinstance(one, Text | Excerpt)
     ]
     assert len(said) > len(turn.fragments) > 1
     assert all(re.search(".*?".join(map(letters, said)), letters(text)) for text in shown)
