@@ -2,7 +2,8 @@ PYTHON ?= python3
 PORT ?= 8501
 DATA ?= $(or $(ATLAS_TEST_DATA),../shared/data)
 BIN := .venv/bin
-FIND_BROWSER := command -v chromium || command -v chromium-browser || command -v google-chrome
+FIND_BROWSER := command -v chromium-headless-shell || command -v chromium || command -v chromium-browser || command -v google-chrome
+APT := apt-get install -y -qq --no-install-recommends
 # Python compiles what it imports, and must keep it: compiling all of torch beforehand takes longer than installing it.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -35,12 +36,12 @@ checker embedder reranker: .venv/installed
 
 # The tests use a Chromium found on PATH, or else Playwright's own.
 browser: .venv/installed system-programs
-	@$(FIND_BROWSER) || $(BIN)/playwright install chromium
+	@$(FIND_BROWSER) || $(BIN)/playwright install --only-shell chromium
 
 # Chromium and Tesseract, where they can be installed without asking. The tests of scans skip without Tesseract.
 system-programs:
 	@{ $(FIND_BROWSER); } && command -v tesseract || [ "$$(id -u)" != 0 ] || ! command -v apt-get \
-		|| { apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium tesseract-ocr tesseract-ocr-spa; }
+		|| { apt-get update -qq && $(APT) tesseract-ocr tesseract-ocr-spa && { $(APT) chromium-headless-shell || $(APT) chromium; }; }
 
 # The app needs none of the tools for development, and opens sooner without them.
 .venv/runnable: requirements.txt pyproject.toml

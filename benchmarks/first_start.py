@@ -24,7 +24,8 @@ _SAMPLES = 2
 
 def main() -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=installed)
         for checkout in sys.argv[1:]:
             with TemporaryDirectory() as folder, browser.new_context(locale="en-GB") as context:
                 _measure(checkout, Path(folder), context.new_page())

@@ -1,5 +1,6 @@
 """What a user does on the app's pages."""
 
+import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -21,9 +22,15 @@ _IS_SETTLED = """(since) => {
 }"""
 
 
+def chromium():
+    """None is Playwright's own. The shell has no window to draw, and opens a page in two thirds of the time."""
+    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 def settle(page, since=0):
     """Wait until the page is drawn whole. A widget that is used before that may be drawn again, and lose its value."""
-    return page.wait_for_function(_IS_SETTLED, arg=since).json_value()
+    return page.wait_for_function(_IS_SETTLED, arg=since, polling=40).json_value()
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from atlas import Atlas
+from atlas.encoders.int8 import Int8Runtime
 from ingest.corpus import read_corpus
 from tests import processes
 from tests.model_server import ModelServer, serving
@@ -36,6 +37,22 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if (folder := item.path.parent.name) in {"web", "encoders", "mcp_server"}:
             item.add_marker(pytest.mark.xdist_group(folder))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def outputs_computed_once():
+    """Hundreds of tests put the same few questions to the samples. A real model still computes each input, once."""
+    run, outputs = Int8Runtime._run_one, {}
+
+    def remembering(runtime, encoding):
+        key = (runtime, runtime.card.tokens_of(encoding).tobytes())
+        if key not in outputs:
+            outputs[key] = run(runtime, encoding)
+        return outputs[key].copy()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Int8Runtime, "_run_one", remembering)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -70,6 +70,7 @@ def test_a_new_book_answers_by_keyword_until_its_vectors_are_resumed(atlas, writ
     assert atlas.ask("¿Cuándo se podan los manzanos?", ["libro"]).notices == []
 
 
+@pytest.mark.xdist_group("many paragraphs")  # The second run then has the first one's vectors.
 def test_more_paragraphs_than_chroma_takes_at_once_are_all_indexed(atlas, write):
     result = atlas.ingest("largo", [write("largo.txt", "\n".join(f"Nota {n}." for n in range(1, 5463)))], language="es")
     assert result.passages == 5462

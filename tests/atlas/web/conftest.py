@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from atlas import Atlas
-from tests.browsing import PATIENCE
+from tests.browsing import PATIENCE, chromium
 from tests.cases import BOTH
 from tests.processes import free_port, listening
 
@@ -24,10 +24,10 @@ def served(samples_home, model_server, tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def browser():
-    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    # A page lives for seconds, so optimising its scripts and collecting their garbage cost more than they save.
+    scripts = "--js-flags=--max-opt=1 --min-semi-space-size=64 --initial-old-space-size=256"
     with sync_playwright() as playwright:
-        # A page lives for seconds, so optimising its scripts costs more than it saves.
-        yield playwright.chromium.launch(executable_path=installed, args=["--disable-gpu", "--js-flags=--max-opt=1"])
+        yield playwright.chromium.launch(executable_path=chromium(), args=["--disable-gpu", scripts])
 
 
 @pytest.fixture

@@ -147,22 +147,20 @@ def test_a_book_is_uploaded_read_and_removed(page, served):
     assert served[1].library.published_id("mi-libro") == edition
 
     turn = served[1].ask("¿Cuándo se podan los manzanos?", ["mi-libro"])
-    page.goto("/read?corpus=mi-libro&ref=p. 1")
+    visit(page, "/read?corpus=mi-libro&ref=p. 1")
     expect(page.locator(".printed img")).to_be_visible()
-    page.goto("/library")
-    settle(page)
+    visit(page, "/library")
     page.locator(".st-key-remove-mi-libro button").first.click()
     page.get_by_role("button", name="Remove it", exact=True).click()
     expect(page.locator(".corpus", has_text="mi-libro")).to_have_count(0)
-    page.goto(f"/transcript?conversation={turn.conversation}")
+    visit(page, f"/transcript?conversation={turn.conversation}")
     page.locator(".fragment a.ref").click()
     expect(page.get_by_text("This corpus was removed")).to_be_visible()
     expect(page.locator(".book-page mark")).to_have_text("Los manzanos se podan en febrero.")
     expect(page.get_by_text("does not have its original PDF")).to_be_visible()
 
     bookmark = page.url
-    page.goto("/library")
-    settle(page)
+    visit(page, "/library")
     page.locator(".st-key-delete-mi-libro button").first.click()
     page.get_by_role("button", name="Delete it for good").click()
     expect(page.locator(".kept", has_text="mi-libro")).to_have_count(0)
