@@ -1,13 +1,7 @@
-"""Measures how fast PDFs are read, beside another checkout of Atlas, and how many characters OCR gets wrong.
+"""`python -m benchmarks.reading DATA`: how fast PDFs are read, and how many characters OCR gets wrong."""
 
-python -m benchmarks.reading DATA OTHER_CHECKOUT
-"""
-
-import argparse
 import io
-import json
 import os
-import subprocess
 import sys
 import textwrap
 import time
@@ -21,49 +15,26 @@ from reportlab.pdfgen.canvas import Canvas  # type: ignore[import-untyped]
 from ingest.corpus import read_corpus
 from ingest.progress import ignore
 
-ROOT = Path(__file__).parents[1]
 BOOKS = ["debian-reference.es.pdf", "GeoTopo-komprimiert.pdf"]
 _ROUNDS = 3
 _SCAN_DPI, _SCANNED_PAGES, _LINES_A_PAGE = 200, 10, 42
-# It runs in each checkout, so it uses only what both have. Tesseract's time is its own, and is not counted.
-_TIME_READING = """
-import json, sys, time
-from pathlib import Path
-from ingest.corpus import read_corpus
-from ingest.language import word_frequency
-
-word_frequency("la", "es"), word_frequency("la", "es", rare_too=True)
-started = time.process_time()
-corpus = read_corpus("a", [Path(sys.argv[1])], downloads=Path(), progress=lambda *_: None, language="es")
-print(json.dumps([time.process_time() - started, len(corpus.documents[0].text.split())]))
-"""
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with documents/ and parallel/bible.tsv")
-    parser.add_argument("other", type=Path, help="a checkout to compare with, such as one of commit 8fe6f61")
-    given = parser.parse_args()
+def main(data: Path) -> None:
     for book in BOOKS:
-        path = (given.data / "documents" / book).resolve()
-        rounds = [[_time_reading(checkout, path) for checkout in (given.other, ROOT)] for _ in range(_ROUNDS)]
-        (theirs, their_words), (ours, our_words) = map(min, zip(*rounds, strict=True))
-        print(
-            f"{book}: {ours:.2f} s of CPU against {theirs:.2f} s, {theirs / ours:.1f} times as fast; "
-            f"{our_words:,} words against {their_words:,}"
-        )
-    rows = (given.data / "parallel" / "bible.tsv").read_text(encoding="utf-8").splitlines()
+        print(f"{book}: {min(_time_reading(data / 'documents' / book) for _ in range(_ROUNDS)):.2f} s of CPU")
+    rows = (data / "parallel" / "bible.tsv").read_text(encoding="utf-8").splitlines()
     column = rows[0].split("\t").index("es")
     lines = textwrap.wrap(" ".join(row.split("\t")[column] for row in rows[1:]), 90, break_on_hyphens=False)
     for font in ("Times-Roman", "Helvetica"):
         _measure_ocr(lines[: _SCANNED_PAGES * _LINES_A_PAGE], font)
 
 
-def _time_reading(checkout: Path, book: Path) -> tuple[float, int]:
-    command, environment = [sys.executable, "-c", _TIME_READING, str(book)], {**os.environ, "PYTHONPATH": "."}
-    done = subprocess.run(command, cwd=checkout, env=environment, capture_output=True, check=True)
-    seconds, words = json.loads(done.stdout)
-    return seconds, words
+def _time_reading(book: Path) -> float:
+    """Tesseract's time is its own, and is not counted."""
+    started = time.process_time()
+    read_corpus("a", [book], downloads=book.parent, progress=ignore, language="es")
+    return time.process_time() - started
 
 
 def _measure_ocr(lines: list[str], font: str) -> None:
@@ -96,4 +67,4 @@ def _scan(lines: list[str], font: str) -> bytes:
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

@@ -1,6 +1,6 @@
-"""`python -m benchmarks.release DATA CHECKOUT`: the speed of a turn, beside a checkout of an earlier release.
+"""`python -m benchmarks.release DATA CHECKOUT CORPUS`: the speed of a turn, beside a checkout of an earlier release.
 
-Both sides answer from the `urantia` corpus of ATLAS_HOME, in turn, so that a busy machine slows both alike.
+CORPUS is Urantia's name in ATLAS_HOME. The two sides answer in turn, so that a busy machine slows both alike.
 """
 
 import json
@@ -22,7 +22,7 @@ atlas = Atlas()
 for line in sys.stdin:
     question, previous = json.loads(line)
     started = time.perf_counter()
-    atlas.ask(question, ["urantia"], previous=previous)
+    atlas.ask(question, sys.argv[1:], previous=previous)
     print(time.perf_counter() - started, flush=True)
 """
 
@@ -40,9 +40,9 @@ def _start(checkout: Path, *arguments: str) -> "subprocess.Popen[str]":
     )
 
 
-def _cold(checkout: Path) -> float:
+def _cold(checkout: Path, corpus: str) -> float:
     started = time.perf_counter()
-    with _start(checkout, "-m", "atlas", "ask", _COLD_QUESTION, "-c", "urantia") as process:
+    with _start(checkout, "-m", "atlas", "ask", _COLD_QUESTION, "-c", corpus) as process:
         process.communicate()
     assert process.returncode == 0
     return time.perf_counter() - started
@@ -55,14 +55,14 @@ def _warm(process: "subprocess.Popen[str]", window: tuple[str, str | None]) -> f
     return float(process.stdout.readline())
 
 
-def compare(data: Path, earlier: Path) -> None:
+def compare(data: Path, earlier: Path, corpus: str) -> None:
     checkouts = (Path(__file__).parents[1], earlier.absolute())
     lines = (data / "eval" / "students" / "questions.jsonl").read_text(encoding="utf-8").splitlines()
     rows = random.Random(0).sample([row for row in map(json.loads, lines) if row["corpus"] == "urantia"], _QUESTIONS)
     windows = [(_COLD_QUESTION, None), *((row["es"], row.get("previous_es")) for row in rows)]
-    with _start(checkouts[0], "-c", _SERVE) as ours, _start(checkouts[1], "-c", _SERVE) as theirs:
+    with _start(checkouts[0], "-c", _SERVE, corpus) as ours, _start(checkouts[1], "-c", _SERVE, corpus) as theirs:
         warm = list(zip(*[(_warm(ours, one), _warm(theirs, one)) for one in windows][1:], strict=True))
-    cold = list(zip(*(map(_cold, checkouts) for _ in range(_COLD_RUNS)), strict=True))
+    cold = list(zip(*([_cold(one, corpus) for one in checkouts] for _ in range(_COLD_RUNS)), strict=True))
     print("| A literal turn, s | Now | Earlier release | Ratio |\n|---|---|---|---|")
     for work, (now, then) in {
         "Warm, p50": map(statistics.median, warm),
@@ -73,4 +73,4 @@ def compare(data: Path, earlier: Path) -> None:
 
 
 if __name__ == "__main__":
-    compare(Path(sys.argv[1]), Path(sys.argv[2]))
+    compare(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])

@@ -1,4 +1,4 @@
-"""Runs every step in a process of its own, one at a time, and prints the ratios."""
+"""Measures speed and memory. Every step runs in a process of its own, one at a time."""
 
 import hashlib
 import json
@@ -140,17 +140,9 @@ def main(data: Path, peer_python: str) -> None:
         against_peer(data / "corpora" / "urantia-en.zip", work, peer_python)
         workbench = run(sys.executable, "-m", "benchmarks.workbench", work)
         print(workbench.output, f"Peak memory: {workbench.megabytes:.0f} MB", sep="\n")
-        run(*ATLAS, "ingest", "urantia", data / "corpora" / "urantia-en.zip")
         run("git", "clone", "--quiet", Path(__file__).parents[1], work / "release")
         run("git", "-C", work / "release", "checkout", "--quiet", RELEASE)
-        for benchmark in ("release", "reading"):
-            print("", run(sys.executable, "-m", f"benchmarks.{benchmark}", data, work / "release").output, sep="\n")
-        print("", run(sys.executable, "-m", "benchmarks.alignment", data, work / "bible", "1").output, sep="\n")
-        print("", run(sys.executable, "-m", "benchmarks.entailment", data).output, sep="\n")
-        for name, archive in (("ucdm", "ucdm-en"), ("bible-en", "bible-en"), ("bible-es", "bible-es")):
-            run(*ATLAS, "ingest", name, data / "corpora" / f"{archive}.zip")
-        print("", run(sys.executable, "-m", "benchmarks.quotations", data, work / "home").output, sep="\n")
-        print("", run(sys.executable, "-m", "benchmarks.studies", data).output, sep="\n")
+        print("", run(sys.executable, "-m", "benchmarks.release", data, work / "release", "book").output, sep="\n")
         at_scale(work)
         print("", run(sys.executable, "-m", "benchmarks.notebook", data).output, sep="\n")
 
