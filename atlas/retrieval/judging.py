@@ -36,8 +36,8 @@ def judge(rankings: Sequence[Ranking], weights: Weights) -> Assessment:
     return Assessment(corpora)
 
 
-def speaks(ranking: Ranking) -> bool:
-    return bool(ranking.ranked) and (ranking.on_topic > 0.5 or ranking.ranked[0].is_quoted or _uses_its_words(ranking))
+def speaks(ranking: Ranking, bar: float = 0.5) -> bool:
+    return bool(ranking.ranked) and (ranking.on_topic > bar or ranking.ranked[0].is_quoted or _uses_its_words(ranking))
 
 
 def _uses_its_words(ranking: Ranking) -> bool:

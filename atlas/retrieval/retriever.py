@@ -18,6 +18,8 @@ from atlas.retrieval.window import Window
 
 # The cosine of a plan's first line and the question. Questions on different subjects of one book stay under it.
 _SAME_SUBJECT = 0.7
+# Each parse is one more chance of a false answer, so the less likely ones must be surer.
+_ON_TOPIC_AT_A_LATER_TRY = 0.75
 
 # A query for each corpus.
 Parse = list[Query]
@@ -58,7 +60,8 @@ class Retriever:
         tried = (_rank_each(parse, searchers, plan) for parse in self.parse(window, searchers, follows))
         rankings = next(tried)
         if reranked and not any(map(speaks, rankings)):
-            rankings = next((other for other in tried if any(map(speaks, other))), rankings)
+            sure = (other for other in tried if any(speaks(one, _ON_TOPIC_AT_A_LATER_TRY) for one in other))
+            rankings = next(sure, rankings)
         return without_linked_duplicates(rankings, self.links) if merge_linked and self.links else rankings
 
     def parse(self, window: Window, searchers: Sequence[Searcher], follows: bool | None = None) -> list[Parse]:

@@ -32,7 +32,7 @@ CHANCE = ["lead", "on_topic", "best_match", "contenders", "has_context", "is_sub
 SENTENCES = ["attention", "attention_before", "coverage", "coverage_before", "is_question", "length", "kind_asked_for"]
 _PENALTY = 1.0
 # The cuts set what is traded. In log odds: a lost follow-up against a false one, and silence against false answers.
-_FOLLOWS_ABOVE, _ON_TOPIC_ABOVE = -0.25, 0.0
+_FOLLOWS_ABOVE, _ON_TOPIC_ABOVE = -0.25, 0.3
 _FIRM_CHANCE = 0.56
 
 

@@ -77,7 +77,8 @@ def _accented(word: str) -> str:
 def _likeliest(word: str, language: str, own: list[str], *, is_name: bool, is_native: bool) -> str:
     """The noisy channel: how usual each near word is, less the cost of mistyping it so."""
     typed = word_frequency(word, language, rare_too=True)
-    most_edits = 0 if typed >= _RARE else 1 if len(word) < _LONG else 2
+    # A name that the book lacks is seldom a slip, and a short one is an edit away from some other word.
+    most_edits = 0 if typed >= _RARE else 1 + (len(word) >= _LONG) - is_name
     scores = {word: typed or -float("inf")}
     # The language has few names, and would turn an unknown one into some common word.
     for choices, floor in [(own, _IN_THE_CORPUS + is_native), ([] if is_name else _common(language), 0.0)]:

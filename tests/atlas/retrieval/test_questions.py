@@ -53,19 +53,26 @@ def test_a_frame_changes_nothing(atlas, framed):
     [
         ("Mi hijo me preguntó cuántas horas se trabaja. ¿Qué dice el libro?", "cuántas horas se trabaja"),
         ("¿Cómo entiende el libro lo de perdonar una deuda?", "perdonar una deuda"),
+        ("¿Qué sabemos de las mareas?", "las mareas"),
+        ("What is known about the tides?", "the tides"),
         ("They say that debts outlive us. Does the book comment on that saying?", "debts outlive us"),
     ],
 )
 def test_asking_for_the_books_view_leaves_only_the_subject(atlas, framed, searched):
     (query,) = atlas.search_and_judge(framed, ["sample-en"], 1, rerank=False).queries
     assert searched in query.texts[0]
-    assert not {"hijo", "libro", "book"} & set(query.texts[0].split())
+    assert not {"hijo", "libro", "book", "sabemos", "known"} & set(query.texts[0].split())
 
 
 def test_a_typo_is_mended_and_shown(course):
     turn = course.ask("what is a springtyde", ["course"])
     assert turn.receipt.queries[0].mended == {"springtyde": "springtide"}
     assert "springtide" in turn.statements[0].text
+
+
+@pytest.mark.parametrize(("typed", "mended"), [("Tidu", {}), ("Springtyde", {"Springtyde": "springtide"})])
+def test_a_short_name_that_the_book_lacks_is_not_made_into_one_of_its_words(course, typed, mended):
+    assert course.search_and_judge(f"Who wrote about {typed}?", ["course"]).queries[0].mended == mended
 
 
 def test_french_is_not_read_as_spanish(atlas):
