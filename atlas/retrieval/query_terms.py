@@ -20,6 +20,8 @@ from ingest.language import content_words, fold_accents, language_of, search_key
 PLAINLY = 0.8
 # The Zipf frequency of a word that is too rare to be listed.
 _RARE = 2.5
+# With a capital, a word that is rarer than this is a name and nothing else.
+_ONLY_A_NAME = 1.5
 _MOST_KEYNESS = 2
 
 
@@ -85,14 +87,16 @@ def _as_a_name(
 ) -> tuple[Trusts, str | None]:
     """A word that the book has, or that translates, keeps its forms and only gains spellings that sound the same."""
     spellings, alike = edition.proper_names.spellings(word)
-    is_native = language == edition.info.language
-    is_known = (
-        edition.proper_names.has_word(word) if is_native else bool(translations(word, language, edition.info.language))
-    )
-    if not spellings or (is_known and not (is_capitalised and alike == 1)):
+    # Temán is no form of temer, and Naamán does not mean "name".
+    is_only_a_name = is_capitalised and word_frequency(word, language, rare_too=True) < _ONLY_A_NAME
+    if language == edition.info.language:
+        is_known = edition.proper_names.has_word(word)
+    else:
+        is_known = not is_only_a_name and bool(translations(word, language, edition.info.language))
+    if not (spellings or is_only_a_name) or (is_known and not (is_capitalised and alike == 1)):
         return forms, None
     kept = forms if is_known else {form: trust / 2 for form, trust in forms.items()}
-    is_as_typed = is_known or fold_accents(word) in map(fold_accents, spellings)
+    is_as_typed = is_known or not spellings or fold_accents(word) in map(fold_accents, spellings)
     return kept | {one.lower(): alike for one in spellings}, None if is_as_typed else spellings[0]
 
 

@@ -41,6 +41,7 @@ def compare_page() -> None:
             installed,
             format_func=titles(installed),
             placeholder=t("ask.choose"),
+            wrap=True,
             **in_address("corpus", usual, installed),
         )
         first = saved.mode if saved and saved.mode in modes else "literal"
@@ -49,6 +50,7 @@ def compare_page() -> None:
             modes,
             format_func=mode_titles(list(modes.values())),
             placeholder=t("ask.choose"),
+            wrap=True,
             **in_address("mode", [first, "literal" if first == "explain" else "explain"], modes),
         )
         parts = saved.within if saved else {}

@@ -1,5 +1,7 @@
 """Where in a book something is found."""
 
+from os.path import commonprefix
+
 import streamlit as st
 
 from atlas.concordance import Stretch
@@ -11,8 +13,10 @@ def plot_dispersion(dispersion: list[Stretch], height: int = 150) -> None:
 
     step = max(1, len(dispersion) // 5)
     rows = [{"n": n, **stretch.model_dump()} for n, stretch in enumerate(dispersion)]
+    # A file's name opens each of its references, and would leave no room for the page or the paragraph.
+    shared = commonprefix([stretch.ref for stretch in dispersion]).rpartition(" ")[0]  # noqa: RUF071
     # The labels are data, so that no reference is ever part of an expression.
-    refs = alt.param(name="refs", value=[stretch.ref for stretch in dispersion])
+    refs = alt.param(name="refs", value=[stretch.ref.removeprefix(shared) for stretch in dispersion])
     axis = alt.Axis(
         values=list(range(0, len(rows), step)),
         labelExpr="refs[datum.value]",

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from atlas import Atlas, AtlasError, Quotation, Quote
+from atlas.api.ingesting import SAMPLES
 from atlas.jobs import Job
 from atlas.web.address import in_address, page_of
 from atlas.web.display import language, show, show_text, t
@@ -58,6 +59,7 @@ def _likeliest(atlas: Atlas, installed: Installed, quote: Quote, *, is_quoted: b
         is_readable = installed[name].language == language()
         return (
             name not in copies,
+            name not in SAMPLES or quote.corpus in SAMPLES,
             is_scripture != is_quoted,
             (name == quote.corpus) == is_scripture,
             is_comparable,

@@ -70,4 +70,6 @@ def _choose_corpora(installed: Installed, usual: list[str], *, is_one: bool) -> 
         one = controlled("studied", usual[0], lambda name: address.write({"corpus": name, "page": None}))
         return [st.selectbox(t("receipt.corpus"), installed, format_func=title, **one)]
     several = in_address("corpus", usual, installed)
-    return st.multiselect(t("ask.corpora"), installed, format_func=title, placeholder=t("ask.choose"), **several)
+    return st.multiselect(
+        t("ask.corpora"), installed, format_func=title, placeholder=t("ask.choose"), wrap=True, **several
+    )

@@ -42,6 +42,11 @@ def test_a_name_is_found_as_the_book_spells_it_and_the_concordance_offers_the_sa
     assert offered[: len(spellings)] == [spelling.lower() for spelling in spellings]
 
 
+def test_a_name_is_not_translated_as_the_word_that_it_looks_like(atlas):
+    assert atlas.ask("¿Qué dice sobre los que temen?", ["sample-en"]).status == "answered"
+    assert atlas.ask("¿Quién fue Temán?", ["sample-en"]).status == "no_evidence"
+
+
 def test_a_name_that_the_book_lacks_is_not_taken_for_another(old):
     turn = old.ask("¿Quién fue Napoleón?", ["viejo"])
     assert (turn.status, turn.receipt.queries[0].terms) == ("no_evidence", {})
