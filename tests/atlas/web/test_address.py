@@ -1,6 +1,7 @@
 """The address is the state."""
 
 import re
+from itertools import cycle
 
 from playwright.sync_api import expect
 
@@ -57,32 +58,34 @@ def test_every_page_comes_back_after_the_menu_back_a_reload_and_a_change_of_lang
     page.goto("/")
     settle(page)
     assert page.get_by_test_id("stTopNavLink").count() == len(walk)
-    for (title, address, use, selector), (other, *_) in zip(walk, [*walk[1:], walk[0]], strict=True):
+    left = {}
+    for title, address, use, selector in walk:
         visit(page, address)
         use()
         place = page.locator(selector).nth(1 if title == "Library" else 3)
         place.evaluate("place => place.scrollIntoView({block: 'center'})")
-        shown, typed = page.evaluate(SHOWN), [field.input_value() for field in page.locator(FIELDS).all()]
+        left[title] = place, page.evaluate(SHOWN), [field.input_value() for field in page.locator(FIELDS).all()]
 
-        def is_as_it_was(way, *, place=place, shown=shown, typed=typed, title=title):
-            settle(page)
-            expect(place, f"{title}, after {way}").to_be_in_viewport()
-            for field, text in zip(page.locator(FIELDS).all(), typed, strict=True):
-                expect(field, f"{title}, after {way}").to_have_value(text)
-            assert page.evaluate(SHOWN) == shown, f"{title}, after {way}"
+    def is_as_it_was(title, way):
+        place, shown, typed = left[title]
+        settle(page)
+        expect(place, f"{title}, after {way}").to_be_in_viewport()
+        for field, text in zip(page.locator(FIELDS).all(), typed, strict=True):
+            expect(field, f"{title}, after {way}").to_have_value(text)
+        assert page.evaluate(SHOWN) == shown, f"{title}, after {way}"
 
-        go_to(page, other)
+    for title in left:
         go_to(page, title)
-        is_as_it_was("the menu")
-        go_to(page, other)
+        is_as_it_was(title, "the menu")
+    go_to(page, "Ask")
+    for title, language in zip(reversed(left), cycle(["ES", "EN"])):
         with redrawing(page):
             page.go_back()
-        is_as_it_was("Back")
+        is_as_it_was(title, "Back")
         page.reload()
-        is_as_it_was("a reload")
-        switch_language(page, "ES")
-        is_as_it_was("a change of language")
-        switch_language(page, "EN")
+        is_as_it_was(title, "a reload")
+        switch_language(page, language)
+        is_as_it_was(title, "a change of language")
     atlas.notebook("walk").delete()
 
 
