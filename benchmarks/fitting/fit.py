@@ -67,15 +67,10 @@ def using(retriever: Retriever, weights: Weights) -> Retriever:
 
 
 def fit(material: Material) -> Weights:
-    topical = [
-        Decision(one.measures.signals, one.example.topic == "on", one.example.weight)
-        for one in material.measured
-        if one.example.topic != "near"
-    ]
     weights = _context(material.context_decisions).model_copy(
         update={
             **_rankers(material.measured),
-            "on_topic": fit_decision(topical, ON_TOPIC, _PENALTY, above=_ON_TOPIC_ABOVE),
+            "on_topic": _on_topic(material.measured),
             "firm_chance": _FIRM_CHANCE,
             "sentences": fit_choice([one.sentences for one in material.measured if one.sentences], SENTENCES, _PENALTY),
         }
@@ -110,6 +105,18 @@ def _rankers(all_measured: Sequence[Measured]) -> dict[str, Ranker]:
         return Ranker(shortlist=shortlist, reranked=fitted(read, reranked) if read else Linear())
 
     return {"questions": ranker(*QUESTIONS, False), "subjects": ranker(*SUBJECTS, True)}
+
+
+def _on_topic(all_measured: Sequence[Measured]) -> Linear:
+    """A bare subject is not held to the cut: it has no other wording to try, and silence refuses its whole study."""
+    decisions = [
+        Decision(one.measures.signals, one.example.topic == "on", one.example.weight)
+        for one in all_measured
+        if one.example.topic != "near"
+    ]
+    fitted = fit_decision(decisions, ON_TOPIC, _PENALTY, above=_ON_TOPIC_ABOVE)
+    for_subjects = round(fitted.weights["is_subject"] + _ON_TOPIC_ABOVE, 3)
+    return Linear(bias=fitted.bias, weights=fitted.weights | {"is_subject": for_subjects})
 
 
 def _chance(all_measured: Sequence[Measured], weights: Weights) -> Linear:
