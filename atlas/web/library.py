@@ -124,13 +124,15 @@ def _offer_linking(atlas: Atlas, corpus: CorpusInfo, installed: Installed) -> No
     """A link can be made again, to the same original or to another."""
     name, linked = corpus.name, corpus.translation_of
     if others := [other for other, info in installed.items() if info.language != corpus.language or other == linked]:
+        # A translation is about as long as its original.
+        likeliest = (
+            linked if linked in others else min(others, key=lambda one: abs(installed[one].words - corpus.words))
+        )
         with (
             st.popover(t("link.again" if linked else "link.title"), type="tertiary", key=f"link-{name}"),
             st.form(f"linking-{name}", border=False),
         ):
-            original = st.selectbox(
-                t("link.choose"), others, others.index(linked) if linked in others else 0, titles(installed)
-            )
+            original = st.selectbox(t("link.choose"), others, others.index(likeliest), titles(installed))
             if st.form_submit_button(t("link.do"), type="primary"):
                 start_change(name, partial(ingesting.link, atlas, name, original))
                 st.rerun()

@@ -135,8 +135,30 @@ def test_the_menu_shows_the_chosen_translator_when_it_is_opened_later(page):
 def test_the_reader_shows_where_a_passage_is_quoted_and_keeps_the_pair(page, served, write):
     atlas = served[1]
     saying = "Forgiveness is the reopening of a channel that a grievance has closed."
-    atlas.ingest("essay", [write("essay.txt", f"My father liked to say: “{saying}”")], language="en")
-    page.goto("/read?corpus=sample-en&ref=¶29&about=quoted&quoted-in=essay")
-    expect(page.locator(".quotations .pair u")).to_have_text(["wrong", "grievance"])
+    # Each of these takes two lines, and one when the pair has widened the page.
+    days = ["That day we rowed out to the rocks, mended the nets and came home late for our supper."] * 20
+    paragraphs = [*days, f"My father liked to say: “{saying}”", *days[:12]]
+    atlas.ingest("essay", [write("essay.txt", "\n\n".join(paragraphs))], language="en")
+    page.goto("/read?corpus=essay&ref=¶21&quoted-in=sample-en")
+    with redrawing(page):
+        page.get_by_text("Quoted in…").click()
+    expect(page.locator(".quotations .pair u")).to_have_text(["grievance", "wrong"])
+    expect(page.locator(".book-page mark")).to_be_in_viewport()
     press(page, "Keep the pair")
-    assert [entry.quote.corpus for entry in atlas.dossier(atlas.dossiers()[0].name).entries()] == ["sample-en", "essay"]
+    assert [entry.quote.corpus for entry in atlas.dossier(atlas.dossiers()[0].name).entries()] == ["essay", "sample-en"]
+
+
+def test_a_translation_is_offered_the_book_of_its_own_length_to_be_linked_to(page, served, write):
+    atlas = served[1]
+    spanish = "El río crece en primavera.\n\nMi madre cocía el pan los sábados.\n\nLa escuela tenía una sola aula."
+    english = "The river rises in spring.\n\nMy mother baked bread on Saturdays.\n\nThe school had only one classroom."
+    atlas.ingest("aldea", [write("aldea.txt", spanish)], language="es")
+    atlas.ingest("village", [write("village.txt", english)], language="en")
+    page.goto("/library")
+    settle(page)
+    page.get_by_role("button", name="Link it to its original").first.click()
+    page.get_by_role("button", name="Link", exact=True).click()
+    expect(page.get_by_role("button", name="Link it again")).to_be_visible()
+    assert atlas.linked("aldea") == ["village"]
+    press(page, "Unlink")
+    assert atlas.linked("aldea") == []
