@@ -8,6 +8,7 @@ if (!window.atlasKeepsThePlace) {
   const HEADER = 64; // Pixels.
   const PATIENCE = 10_000; // Milliseconds.
   const main = () => document.querySelector(".stMain");
+  const column = () => document.querySelector(".stMainBlockContainer");
   const all = (selector) => [...(main()?.querySelectorAll(selector) ?? [])];
   const top = (element) => element.getBoundingClientRect().top;
   const keyOf = (element) => element.closest('[class*="st-key-"]')?.className.match(/st-key-(\S+?)(-e[ns])?(\s|$)/)[1];
@@ -44,15 +45,25 @@ if (!window.atlasKeepsThePlace) {
     }
   };
 
-  const remember = () => {
-    // A page that is being emptied scrolls to its top, which is not where the user was.
-    if (arrival || !isHere(drawn) || language() !== drawn.language) return;
+  const place = () => {
     const inSight = anchors().filter((one) => top(one) >= HEADER && top(one) < innerHeight);
     const nearest = inSight.find((one) => one.matches(TEXT)) ?? anchors().findLast((one) => one.matches(TEXT) && top(one) < HEADER);
     const anchor = main().scrollTop > 0 && (nearest ?? inSight[0] ?? anchors().findLast((one) => top(one) < HEADER));
+    return anchor && { name: nameOf(anchor), number: namesakes(nameOf(anchor)).indexOf(anchor), offset: top(anchor) };
+  };
+
+  // Two columns widen the page. The text then takes fewer lines, and the browser does not keep the place.
+  const width = () => getComputedStyle(column()).maxWidth;
+  const latest = { width: null, anchor: null };
+
+  const remember = () => {
+    // A page that is being emptied scrolls to its top, which is not where the user was.
+    if (arrival || !isHere(drawn) || language() !== drawn.language) return;
+    const anchor = place();
+    if (width() === latest.width) latest.anchor = anchor;
     store(location.pathname, location.search);
     store(here(), {
-      anchor: anchor && { name: nameOf(anchor), number: namesakes(nameOf(anchor)).indexOf(anchor), offset: top(anchor) },
+      anchor,
       unfolded: all(".atlas details").map((details) => details.open),
       typed: { ...toRetype, ...Object.fromEntries(fields().filter(isUnsent).map((field) => [fieldName(field), field.value])) },
     });
@@ -71,22 +82,30 @@ if (!window.atlasKeepsThePlace) {
     held.move();
     held.scrollTop = main().scrollTop;
   };
-  const resizing = new ResizeObserver(adjust);
+  const resizing = new ResizeObserver(() => {
+    adjust();
+    if (width() === latest.width) return;
+    if (!held && !arrival && latest.anchor) returnTo(latest.anchor);
+    latest.width = width();
+    remember();
+  });
   const hold = (move) => {
     main().style.overflowAnchor = "none"; // Or the browser's own adjustments would pass for the user's.
     held = { move, scrollTop: main().scrollTop };
-    resizing.observe(document.querySelector(".stMainBlockContainer"));
+    resizing.observe(column());
     adjust();
   };
   const reveal = (target) => hold(() => (target ? all(target[0]).at(target[1] ? -1 : 0)?.scrollIntoView() : (main().scrollTop = 0)));
-  const restore = ({ anchor, unfolded, typed }) => {
-    all(".atlas details").forEach((details, number) => (details.open = unfolded[number] ?? details.open));
-    toRetype = typed;
-    if (!anchor) return reveal(null);
+  const returnTo = (anchor) =>
     hold(() => {
       const found = namesakes(anchor.name)[anchor.number];
       if (found) main().scrollTop += top(found) - anchor.offset;
     });
+  const restore = ({ anchor, unfolded, typed }) => {
+    all(".atlas details").forEach((details, number) => (details.open = unfolded[number] ?? details.open));
+    toRetype = typed;
+    if (anchor) returnTo(anchor);
+    else reveal(null);
   };
 
   // Leaving a field sends its text, which must reach this page's address before a link leads to the next one.

@@ -146,10 +146,12 @@ def _about(atlas: Atlas, installed: Installed, quote: Quote, title: str) -> None
     views |= {"quoted": t("quotations.quoted_in"), "quoting": t("quotations.quotes")} if installed else {}
     views |= {"similar": t("reader.similar"), "citing": t("reader.citing", count=atlas.transcript.count_citing(quote))}
     with st.container(border=True):
-        with st.container(horizontal=True, vertical_alignment="center", key="selection"):
+        with st.container(horizontal=True, vertical_alignment="center"):
             show("reader.selection", quote, title, margins=margins(translates=False))
             shown = address.read("about", "printed")
-            chosen = controlled("about", shown if shown in views else None, _choose_view)
+            chosen = controlled(
+                "about", shown if shown in views else None, lambda one: address.choose("about", None, one or "")
+            )
             view = st.pills(
                 t("reader.about"), views, format_func=views.__getitem__, label_visibility="collapsed", **chosen
             )
@@ -168,11 +170,6 @@ def _about(atlas: Atlas, installed: Installed, quote: Quote, title: str) -> None
                 show("reader.similar", atlas.similar(quote, corpus), installed[corpus].title, margins=margins())
         except AtlasError as error:
             show_text(for_a_page(error.localized), "notice")
-
-
-def _choose_view(view: str | None) -> None:
-    address.choose("about", None, view or "")
-    address.keep_in_sight(".st-key-selection")  # Two columns widen the page, and the text above grows shorter.
 
 
 def _printed(atlas: Atlas, quote: Quote) -> None:
