@@ -20,6 +20,12 @@ _IS_SETTLED = """(since) => {
         && !document.getAnimations().some((animation) => animation.playState === "running" && ends(animation))
         && drawn.moment;
 }"""
+_FOLLOW_A_LINK = """(address) => {
+    document.body.insertAdjacentHTML("beforeend", '<p class="atlas" hidden><a data-page></a></p>');
+    const holder = document.body.lastChild;
+    Object.assign(holder.firstChild, { href: address }).click();
+    holder.remove();
+}"""
 
 
 def chromium():
@@ -93,9 +99,9 @@ def go_to(page, name):
 
 
 def visit(page, address):
-    """As a link does, since loading the app again takes seconds."""
+    """By one of the app's own links, since loading the app again takes seconds."""
     with redrawing(page):
-        page.evaluate("to => (history.pushState(null, '', to), dispatchEvent(new PopStateEvent('popstate')))", address)
+        page.evaluate(_FOLLOW_A_LINK, address)
 
 
 def open_tab(page, name):
