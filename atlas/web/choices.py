@@ -9,7 +9,7 @@ import streamlit as st
 from atlas import Atlas, AtlasError
 from atlas.messages import say
 from atlas.web.display import announce, for_a_page, show, show_error, show_text, t
-from atlas.web.selection import Installed, choose_parts, mode_titles, notebook_title, titles
+from atlas.web.selection import Installed, choose_corpora, choose_parts, mode_titles, notebook_title
 from atlas.web.state import controlled, preferences, preferred
 from modes import Mode
 
@@ -26,7 +26,7 @@ class Choices:
 
 
 def choose(atlas: Atlas, installed: Installed) -> Choices:
-    within = _choose_corpora(atlas, installed)
+    within = _choose_within(atlas, installed)
     mode = _choose_mode(atlas)
     # Above the rules, which can run past the bottom of the screen: what is sent must be in sight.
     notebook = _choose_notebook(atlas) if mode.uses_model and atlas.has_model else None
@@ -54,16 +54,10 @@ def preferred_corpora(installed: Installed) -> list[str]:
     return ([name for name in originals if not name.startswith("sample-")] or originals)[:2]
 
 
-def _choose_corpora(atlas: Atlas, installed: Installed) -> dict[str, list[str]]:
+def _choose_within(atlas: Atlas, installed: Installed) -> dict[str, list[str]]:
     # What the sidebar has shown is chosen, so that an ingest which ends meanwhile does not change it.
     preferences().corpora = preferences().corpora or preferred_corpora(installed)
-    corpora = st.multiselect(
-        t("ask.corpora"),
-        installed,
-        format_func=titles(installed),
-        placeholder=t("ask.choose"),
-        **preferred("corpora", preferred_corpora(installed)),
-    )
+    corpora = choose_corpora(installed, preferred("corpora", preferred_corpora(installed)))
     parts, within = preferences().parts, {}
     with st.expander(t("within.title")):
         for name in corpora:

@@ -12,7 +12,7 @@ from atlas.web.address import in_address
 from atlas.web.choices import preferred_corpora
 from atlas.web.display import announcing_errors, shared_atlas, show_text, t
 from atlas.web.jobs import running_job, start_job
-from atlas.web.selection import installed_corpora, mode_titles, parts_in_address, titles
+from atlas.web.selection import choose_corpora, installed_corpora, mode_titles, parts_in_address
 from atlas.web.turns import show_turns
 
 
@@ -36,14 +36,8 @@ def compare_page() -> None:
         left, right = st.columns(2)
         usual = [name for name in saved.corpora if name in installed] if saved else preferred_corpora(installed)[:1]
         address.pin("corpus", usual)
-        corpora = left.multiselect(
-            t("ask.corpora"),
-            installed,
-            format_func=titles(installed),
-            placeholder=t("ask.choose"),
-            wrap=True,
-            **in_address("corpus", usual, installed),
-        )
+        with left:
+            corpora = choose_corpora(installed, in_address("corpus", usual, installed))
         first = saved.mode if saved and saved.mode in modes else "literal"
         chosen = right.multiselect(
             t("compare.modes"),

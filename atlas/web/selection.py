@@ -53,6 +53,13 @@ def _told_apart(titled: dict[str, str]) -> Callable[[str], str]:
     return lambda name: labels.get(name, name)
 
 
+def choose_corpora(installed: Installed, control: dict[str, Any]) -> list[str]:
+    # In a column, Streamlit would keep the titles on one line and hide the later ones.
+    return st.multiselect(
+        t("ask.corpora"), installed, format_func=titles(installed), placeholder=t("ask.choose"), wrap=True, **control
+    )
+
+
 def parts_in_address(
     atlas: Atlas, corpus: CorpusInfo, default: Sequence[str] = (), *, prefix: str = "", named: bool = False
 ) -> list[str]:

@@ -11,7 +11,7 @@ from atlas.web import address
 from atlas.web.address import in_address
 from atlas.web.choices import preferred_corpora
 from atlas.web.display import shared_atlas, show_error, show_text, t
-from atlas.web.selection import Installed, installed_corpora, parts_in_address, titles
+from atlas.web.selection import Installed, choose_corpora, installed_corpora, parts_in_address, titles
 from atlas.web.state import controlled
 from atlas.web.study.person import show_person
 from atlas.web.study.subject import show_subject
@@ -44,7 +44,7 @@ def study_page() -> None:
         **controlled(f"study-{kind}", query.get(kind, ""), partial(study, kind)),
     ).strip()
     with right:
-        chosen = _choose_corpora(installed, corpora, is_one=kind == "name")
+        chosen = _choose_studied(installed, corpora, is_one=kind == "name")
     with address.expander("options", t("study.options")):
         within = {name: parts_in_address(atlas, installed[name], named=True) for name in chosen}
         if kind == "subject":
@@ -64,12 +64,8 @@ def study_page() -> None:
         show_error(error)
 
 
-def _choose_corpora(installed: Installed, usual: list[str], *, is_one: bool) -> list[str]:
-    title = titles(installed)
+def _choose_studied(installed: Installed, usual: list[str], *, is_one: bool) -> list[str]:
     if is_one:
         one = controlled("studied", usual[0], lambda name: address.write({"corpus": name, "page": None}))
-        return [st.selectbox(t("receipt.corpus"), installed, format_func=title, **one)]
-    several = in_address("corpus", usual, installed)
-    return st.multiselect(
-        t("ask.corpora"), installed, format_func=title, placeholder=t("ask.choose"), wrap=True, **several
-    )
+        return [st.selectbox(t("receipt.corpus"), installed, format_func=titles(installed), **one)]
+    return choose_corpora(installed, in_address("corpus", usual, installed))
