@@ -120,7 +120,7 @@ def keep_in_sight(selector: str) -> None:
 def begin_page(path: str) -> None:
     visit().pinned, visit().target = {}, None
     if st.session_state.get("page") != path:
-        st.session_state.page, visit().addressed = path, {}
+        st.session_state.page, visit().addressed, visit().given = path, {}, set()
 
 
 def end_page() -> None:

@@ -54,7 +54,7 @@ class Visit:
 
     `further` has the passages fetched under each turn, and whether they have ended. `to_translate` waits for the end
     of the script, each with whether it is to be made again. `drafts` are what has no place in an address, such as a
-    password. The last five are `address.py`'s.
+    password. `given` has the keys of the widgets that got their value on this page. The last five are `address.py`'s.
     """
 
     conversation: str | None = None
@@ -64,6 +64,7 @@ class Visit:
     further: dict[str, tuple[list[Fragment], bool]] = field(default_factory=dict)
     to_translate: list[tuple[Quote, bool]] = field(default_factory=list)
     drafts: dict[str, Any] = field(default_factory=dict)
+    given: set[str] = field(default_factory=set)
     addressed: dict[str, tuple[Any, Any]] = field(default_factory=dict)
     pinned: dict[str, Any] = field(default_factory=dict)
     target: tuple[str, bool] | None = None
@@ -111,8 +112,10 @@ def widget_key(name: str) -> str:
 def controlled(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
     """A widget's arguments."""
     key = widget_key(name)
-    if key not in st.session_state or st.session_state[key] != value:
+    # The last page's widget of that key still seems to hold the value, but Streamlit does not pass it to this page's.
+    if key not in visit().given or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+        visit().given.add(key)
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
 
 

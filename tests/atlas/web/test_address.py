@@ -118,3 +118,14 @@ def test_the_corpora_that_the_sidebar_showed_are_searched_though_an_ingest_has_e
     served[1].ingest("huerto", [write("huerto.txt", "Los manzanos se podan en febrero.")], language="es")
     ask(page, FORGIVENESS)
     assert [turn.corpora for turn in served[1].transcript.all_turns()] == [["sample-en", "sample-es"]]
+
+
+def test_a_control_keeps_its_value_when_the_page_before_had_one_just_like_it(page):
+    page.goto("/compare?corpus=sample-en")
+    settle(page)
+    corpora = page.get_by_test_id("stMultiSelect").first
+    shown = corpora.inner_text()
+    visit(page, "/study?corpus=sample-en")
+    expect(corpora).to_have_text(shown, use_inner_text=True)
+    go_to(page, "Compare modes")
+    expect(corpora).to_have_text(shown, use_inner_text=True)
